@@ -1,0 +1,31 @@
+"""The AMI Meeting Corpus' manual annotations: a boundary is a `.`, `?` or `!` in the transcript."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+from prosody.recipe.prepare import Corpus
+from prosody.transcript import Transcript
+from prosody.words import labelled_by_marks, without_non_words
+
+
+def read_channel(path: Path) -> Transcript:
+    words: list[str] = []
+    text: list[str] = []
+    start, end = [], []
+    for element in ElementTree.parse(path).iter("w"):
+        spelling = (element.text or "").replace("_", "")  # letters are spelled out as in L_C_D_
+        if element.get("punc") and text:
+            text[-1] += spelling if spelling not in text[-1][-1:] else ""
+        elif spelling and not element.get("punc"):
+            words.append(spelling.lower())
+            text.append(spelling)
+            start.append(float(element.get("starttime", "nan")))
+            end.append(float(element.get("endtime", "nan")))
+    meeting, channel, _ = path.name.split(".", 2)
+    transcript = Transcript.from_words(words, start, end, meeting, channel, text=text)
+    return without_non_words(labelled_by_marks(transcript))
+
+
+def prepare(folder: Path) -> Corpus:
+    channels = map(read_channel, sorted(folder.glob("words/*.words.xml")))
+    return Corpus([channel for channel in channels if len(channel)])

@@ -1,0 +1,49 @@
+"""Sentence units and punctuation for speech recogniser output.
+
+import prosody
+transcripts = prosody.load_model().segment(prosody.read("talk.ctm"))
+prosody.write(transcripts, "talk.srt")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from prosody.acoustics.pitch import track_samples as pitch
+    from prosody.errors import ProsodyError
+    from prosody.formats import read, write
+    from prosody.model import Model, load_model
+    from prosody.scoring.compare import score
+    from prosody.scoring.metrics import Score
+    from prosody.stream import Stream
+    from prosody.transcript import Sentence, Transcript, Unit
+
+__all__ = [
+    "Model", "ProsodyError", "Score", "Sentence", "Stream", "Transcript", "Unit",
+    "load_model", "pitch", "read", "score", "write",
+]  # fmt: skip
+
+# Imported on first use, so that a command loads only what it needs.
+_HOMES = {
+    "Model": "model.Model",
+    "ProsodyError": "errors.ProsodyError",
+    "Score": "scoring.metrics.Score",
+    "Sentence": "transcript.Sentence",
+    "Stream": "stream.Stream",
+    "Transcript": "transcript.Transcript",
+    "Unit": "transcript.Unit",
+    "load_model": "model.load_model",
+    "pitch": "acoustics.pitch.track_samples",
+    "read": "formats.read",
+    "score": "scoring.compare.score",
+    "write": "formats.write",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'prosody' has no attribute {name!r}")
+    module, _, attribute = _HOMES[name].rpartition(".")
+    return getattr(import_module(f"prosody.{module}"), attribute)

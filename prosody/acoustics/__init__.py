@@ -1,0 +1,1 @@
+"""Audio to frame tracks: pitch, energy, octave correction and stylisation."""

@@ -1,0 +1,53 @@
+"""Pauses heard in the audio, for recognisers whose words hide them."""
+
+import numpy as np
+
+from prosody.acoustics.pitch import FRAME_RATE, Tracks
+from prosody.kernels import kernel
+from prosody.transcript import Array
+
+_BLOCK = 30 * FRAME_RATE
+_SHORTEST_PAUSE = 14  # frames; anything shorter may be the closure of a stop
+_SHORTEST_WORD = 5
+
+
+def quiet_frames(tracks: Tracks) -> Array:
+    """Unvoiced frames far below the speech around them, or close to its noise floor."""
+    quiet = []
+    for rms in np.array_split(tracks.rms, max(1, len(tracks.rms) // _BLOCK)):
+        floor, speech = np.partition(rms, places := [len(rms) // 20, len(rms) * 19 // 20])[places]
+        quiet.append(rms <= min(max(2 * floor, speech / 30), speech / 3))
+    return np.concatenate(quiet) & (tracks.f0 == 0)
+
+
+@kernel
+def longest_runs(quiet: Array, first: Array, stop: Array) -> tuple[Array, Array]:
+    """The longest quiet run within each range of frames: where it starts, and its length."""
+    starts, lengths = first.copy(), np.zeros(len(first), np.int64)
+    for index in range(len(first)):
+        run = 0
+        for frame in range(first[index], min(stop[index], len(quiet))):
+            run = run + 1 if quiet[frame] else 0
+            if run > lengths[index]:
+                starts[index], lengths[index] = frame + 1 - run, run
+    return starts, lengths
+
+
+def to_frames(seconds: Array) -> Array:
+    return np.rint(np.clip(np.nan_to_num(seconds), 0, 1e7) * FRAME_RATE).astype(np.int64)
+
+
+def recover_pauses(start: Array, end: Array, quiet: Array) -> tuple[Array, Array]:
+    """Word times without the silence that they span. A word with no end lasts until the next one starts."""
+    following = np.append(start[1:], len(quiet) / FRAME_RATE)
+    start, end = start.copy(), np.where(np.isnan(end) & ~np.isnan(start), following, end)
+    for _ in range(2):  # a word can hide a pause at each side
+        first, stop = to_frames(start), to_frames(end)
+        at, length = longest_runs(quiet, first, np.where(np.isnan(start), first, stop))
+        before, after = at - first, stop - at - length
+        hides_pause = (length >= _SHORTEST_PAUSE) & (np.maximum(before, after) >= _SHORTEST_WORD)
+        # What lies beyond the pause is the neighbour's edge. Start times run late, which favours a trailing pause.
+        trailing = before + 10 >= after
+        end = np.where(hides_pause & trailing, np.maximum(at, first + _SHORTEST_WORD) / FRAME_RATE, end)
+        start = np.where(hides_pause & ~trailing, (at + length) / FRAME_RATE, start)
+    return start, end

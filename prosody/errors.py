@@ -1,0 +1,9 @@
+"""The one exception that users are meant to see."""
+
+
+class ProsodyError(Exception):
+    """Bad input or set-up. The message names the cause and, where there is one, the remedy."""
+
+
+def at_line(source: object, line: int, problem: str) -> ProsodyError:
+    return ProsodyError(f"{source}, line {line}: {problem}")

@@ -1,0 +1,1 @@
+"""Word features from times, alignments and audio; text templates, classes and tags."""

@@ -1,0 +1,195 @@
+"""Pitch and energy features of words (Kolář 6.3 and 6.5), and the pauses that can be heard."""
+
+import numpy as np
+
+from prosody.acoustics.octaves import TiedMixture
+from prosody.acoustics.pitch import FRAME_RATE, Tracks, track_audio
+from prosody.acoustics.silence import longest_runs, quiet_frames, recover_pauses, to_frames
+from prosody.acoustics.stylise import median_filter, stylise
+from prosody.errors import ProsodyError
+from prosody.features.table import Columns, group_mean, local_mean, ratio, shifted
+from prosody.features.timing import gaps, run_numbers, speaker_numbers
+from prosody.features.voices import cluster_voices
+from prosody.kernels import kernel
+from prosody.transcript import Array, Transcript
+
+_OVERRUN = 2.0  # seconds by which words may start after the audio's end
+_VOICE_PAUSE = 0.25
+_TAIL = 0.06  # CTC models end words early, so a word's frames reach this far into the pause after it
+_REGION = ("beg", "end", "avg", "min", "max")
+_MEASURES = (
+    *(f"{part}.{measure}" for part in ("word", "first", "last", "rms", "voiced") for measure in _REGION),
+    *("pwl.first", "pwl.last", "slope.first", "slope.last", "frames"),
+)
+
+
+@kernel
+def _summarise(values: Array, f0: Array, first: int, stop: int, voiced_only: bool, row: Array) -> None:
+    """The first, last, mean, least and greatest value over a range of frames."""
+    total, count = 0.0, 0
+    for frame in range(first, stop):
+        if f0[frame] > 0 or not voiced_only:
+            value = values[frame]
+            if count == 0:
+                row[0] = row[3] = row[4] = value
+            row[1], row[3], row[4] = value, min(row[3], value), max(row[4], value)
+            total, count = total + value, count + 1
+    if count:
+        row[2] = total / count
+
+
+@kernel
+def _measure(f0: Array, contour: Array, slope: Array, rms: Array, first: Array, stop: Array) -> Array:
+    table = np.full((len(first), len(_MEASURES)), np.nan, np.float32)
+    for word in range(len(first)):
+        row, low, high = table[word], first[word], stop[word]
+        _summarise(rms, f0, low, high, False, row[15:20])
+        while low < high and f0[low] <= 0:
+            low += 1
+        while low < high and f0[high - 1] <= 0:
+            high -= 1
+        if low < high:
+            first_end, last_start = low, high - 1
+            while first_end < high and f0[first_end] > 0:
+                first_end += 1
+            while last_start > low and f0[last_start - 1] > 0:
+                last_start -= 1
+            _summarise(f0, f0, low, high, True, row[0:5])
+            _summarise(f0, f0, low, first_end, True, row[5:10])
+            _summarise(f0, f0, last_start, high, True, row[10:15])
+            _summarise(rms, f0, low, high, True, row[20:25])
+            row[25], row[26], row[27], row[28] = contour[low], contour[high - 1], slope[low], slope[high - 1]
+            row[29] = np.count_nonzero(f0[low:high])
+    return table
+
+
+def _measures(f0: Array, contour: Array, slope: Array, rms: Array, first: Array, stop: Array) -> Columns:
+    return dict(zip(_MEASURES, _measure(f0, contour, slope, rms, first, stop).T))
+
+
+def _voices(tracks: Tracks, first: Array, stop: Array, spurt: Array) -> Array:
+    raw = _measures(tracks.f0, tracks.f0, tracks.f0, tracks.rms, first, stop)
+    frames = np.nan_to_num(raw["frames"])
+    total = np.bincount(spurt, frames)
+    pitch = ratio(np.bincount(spurt, frames * np.nan_to_num(np.log(raw["word.avg"]))), total)
+    return cluster_voices(pitch, total)[spurt]
+
+
+def _corrected(f0: Array, voice: Array, first: Array, stop: Array) -> tuple[Array, Array]:
+    """F0 without octave errors, and each word's baseline. A frame belongs to the last word begun."""
+    timed = np.flatnonzero(stop > first)
+    voiced, baseline = np.flatnonzero(f0), np.full(len(voice), np.nan, np.float32)
+    corrected = f0.copy()
+    if len(timed) and len(voiced):
+        timed = timed[np.argsort(first[timed], kind="stable")]
+        word = timed[np.maximum(np.searchsorted(first[timed], voiced, "right") - 1, 0)]
+        in_word, frame_voice = voiced < stop[word], voice[word]
+        for number in np.unique(voice):
+            theirs = frame_voice == number
+            if len(evidence := f0[voiced[theirs & in_word]]):
+                mixture = TiedMixture.fit(evidence)
+                corrected[voiced[theirs]] = mixture.correct(f0[voiced[theirs]])
+                baseline[voice == number] = mixture.baseline
+    return median_filter(corrected), baseline
+
+
+def _pitch_columns(measured: Columns, baseline: Array, voice: Array, spurt: Array) -> Columns:
+    edges = {
+        "first": measured["word.beg"],
+        "last": measured["word.end"],
+        "pwl_first": measured["pwl.first"],
+        "pwl_last": measured["pwl.last"],
+    }
+    columns = {
+        "f0.baseline": baseline,
+        "f0.max": measured["word.max"],
+        "f0.mean": measured["word.avg"],
+        "f0.min": measured["word.min"],
+        "f0.last.max": measured["last.max"],
+        "f0.last.min": measured["last.min"],
+        **{f"f0.{name}": values for name, values in edges.items()},
+    }
+    pairs = {f"{name}__baseline": (values, baseline) for name, values in edges.items()}
+    pairs["last__first"] = edges["last"], shifted(edges["first"], 1)
+    pairs["pwl_last__pwl_first"] = edges["pwl_last"], shifted(edges["pwl_first"], 1)
+    for name, (value, reference) in pairs.items():
+        difference = value - reference
+        columns[f"f0.diff.{name}"] = difference
+        columns[f"f0.logdiff.{name}"] = np.sign(difference) * np.log1p(np.abs(difference))
+        columns[f"f0.ratio.{name}"] = value / reference
+        columns[f"f0.logratio.{name}"] = np.log(value / reference)
+    for region in ("first", "last"):
+        for measure in _REGION:
+            columns[f"f0.ratio.{region}_{measure}__baseline"] = measured[f"{region}.{measure}"] / baseline
+        columns[f"f0.slope.{region}"] = measured[f"slope.{region}"]
+    columns["f0.slope.diff.last__first"] = measured["slope.last"] - shifted(measured["slope.first"], 1)
+    # Ours: measures against the voice's and the nearby speech's level, which need no speaker labels.
+    level, last = np.log(measured["word.avg"]), np.log(measured["pwl.last"])
+    before, after = local_mean(level, 3, 0), shifted(local_mean(level, 0, 3), 1)
+    return columns | {
+        "f0.level": level - group_mean(level, voice)[voice],
+        "f0.level.last": last - group_mean(level, voice)[voice],
+        "f0.level.spurt": last - group_mean(level, spurt)[spurt],
+        "f0.rise": last - np.log(measured["last.min"]),
+        "f0.fall": np.log(measured["word.max"]) - last,
+        "f0.reset": after - before,
+        "f0.jump": np.abs(after - before),
+    }
+
+
+def _energy_columns(measured: Columns, turn: Array) -> Columns:
+    columns = {}
+    for prefix, part in (("RMS", "rms"), ("RMS.voiced", "voiced")):
+        turn_mean = group_mean(measured[f"{part}.avg"], turn)[turn]
+        for name, measure in (("max", "max"), ("mean", "avg"), ("min", "min")):
+            columns[f"{prefix}.{name}"] = measured[f"{part}.{measure}"]
+            columns[f"{prefix}.{name}.norm"] = ratio(measured[f"{part}.{measure}"], turn_mean)
+    level = np.log(measured["rms.max"] + 1e-5)
+    reset = shifted(local_mean(level, 0, 2), 1) - local_mean(level, 2, 0)
+    return columns | {"RMS.level": level - local_mean(level, 8, 0), "RMS.reset": reset, "RMS.jump": np.abs(reset)}
+
+
+def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
+    """The features, and as `start` and `end` the word times with hidden pauses recovered."""
+    quiet, frames = quiet_frames(tracks), len(tracks.f0)
+    start, end = recover_pauses(transcript.start, transcript.end, quiet)
+    pause = gaps(start, end)
+    first = np.minimum(to_frames(start), frames)
+    stop = np.minimum(to_frames(end + np.minimum(np.nan_to_num(pause), _TAIL)), frames) * ~np.isnan(start)
+    spurt = run_numbers(pause > _VOICE_PAUSE)
+    voice = speaker_numbers(transcript.speakers, len(transcript))
+    if not voice.any():
+        voice = _voices(tracks, first, stop, spurt)
+    changes_voice = np.append(voice[1:] != voice[:-1], False)
+    f0, baseline = _corrected(tracks.f0, voice, first, stop)
+    measured = _measures(f0, *stylise(f0), tracks.rms, first, stop)
+    middle = (start + end) / 2
+    timed = ~np.isnan(middle + shifted(middle, 1))
+    silence = longest_runs(quiet, to_frames(middle), to_frames(shifted(middle, 1)) * timed)[1] / FRAME_RATE
+    columns = {
+        **_pitch_columns(measured, baseline, voice, spurt),
+        **_energy_columns(measured, run_numbers(changes_voice)),
+        "pause.silence": np.where(timed, silence, np.nan),
+        "turn.voice_change": changes_voice,
+    }
+    return {name: values.astype(np.float32) for name, values in columns.items()} | {"start": start, "end": end}
+
+
+def listen(transcript: Transcript) -> Columns:
+    """The acoustic features from a transcript's audio. There are none if it has no voice in it."""
+    if transcript.audio is None or np.isnan(transcript.start).all():
+        return {}
+    tracks = track_audio(transcript.audio)
+    last_start, length = np.nanmax(transcript.start), len(tracks.f0) / FRAME_RATE
+    if last_start > length + _OVERRUN:
+        raise ProsodyError(
+            f"{transcript.recording} has a word at {last_start:.1f} s, but {transcript.audio.path} ends at "
+            f"{length:.1f} s; check that it is the right audio"
+        )
+    return acoustic_features(transcript, tracks) if tracks.f0.any() else {}
+
+
+def names() -> list[str]:
+    nothing = np.zeros(1, np.float32)
+    columns = acoustic_features(Transcript.from_words(["a"]), Tracks(nothing, nothing, nothing))
+    return [name for name in columns if name not in ("start", "end")]

@@ -1,0 +1,64 @@
+"""All that a model may know about a channel. Training and applying both come through `observe`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from prosody.features import overlap, phones, timing
+from prosody.features.norms import Norms
+from prosody.features.table import Columns, FeatureTable
+from prosody.transcript import Transcript
+from prosody.words import token_of
+
+
+@dataclass(frozen=True)
+class Observation:
+    """It has no labels, punctuation or casing. `memo` keeps what the parts of a model have worked out."""
+
+    tokens: list[str]
+    features: FeatureTable
+    speakers: list[str] | None = None
+    memo: dict[Any, Any] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of_text(cls, tokens: list[str]) -> "Observation":
+        return cls(tokens, FeatureTable(len(tokens), {}))
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+
+def hear(channel: Transcript) -> Columns:
+    if channel.audio is None:
+        return {}
+    from prosody.features.acoustic import listen  # importing numba takes longer than a short transcript does
+
+    return listen(channel)
+
+
+def observe(channels: Sequence[Transcript], norms: Norms, heard: Sequence[Columns] | None = None) -> list[Observation]:
+    """Observe the channels of one recording, which hold no non-words. `heard` is `hear` of each, if at hand."""
+    heard = [hear(channel) for channel in channels] if heard is None else heard
+    times = [(audio.get("start", c.start), audio.get("end", c.end)) for c, audio in zip(channels, heard)]
+    observations = []
+    for number, (channel, audio) in enumerate(zip(channels, heard)):
+        tokens = list(map(token_of, channel.words))
+        speaker = timing.speaker_numbers(channel.speakers, len(channel))
+        columns = overlap.overlap_features(*times[number], times[:number] + times[number + 1 :])
+        interjected = columns.get("overlap.in_pause", np.zeros(len(channel))) > 0
+        columns |= timing.timing_features(*times[number], norms.usual_durations(tokens), speaker, interjected)
+        if channel.phones is not None and channel.phones.symbols:
+            columns |= phones.phone_features(channel.phones, speaker, norms)
+        columns |= {name: values for name, values in audio.items() if name not in ("start", "end")}
+        table = FeatureTable(len(channel), {name: np.asarray(v, np.float32) for name, v in columns.items()})
+        observations.append(Observation(tokens, table, channel.speakers))
+    return observations
+
+
+def feature_names() -> list[str]:
+    """Every feature of the current word."""
+    from prosody.features import acoustic
+
+    return [*timing.NAMES, *phones.NAMES, *acoustic.names(), *overlap.NAMES]

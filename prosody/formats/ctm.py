@@ -1,0 +1,106 @@
+"""CTM: `file channel start duration word [confidence]`.
+
+We write the words unchanged, and after each sentence a comment `;; SU type text`, which we read back.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from prosody.errors import ProsodyError, at_line
+from prosody.files import PathLike, read_lines
+from prosody.formats.output import decimal, field, in_input_order
+from prosody.formats.rows import Rows, Source, in_time_order
+from prosody.transcript import UNIT_NAMES, Transcript
+
+_UNKNOWN = ("*", "NA", "<NA>")
+_SU_COLUMN = 5
+
+
+class Segment(NamedTuple):
+    recording: str
+    start: float
+    channel: str | None
+
+
+class CtmWord(NamedTuple):
+    recording: str
+    channel: str
+    word: str
+    start: float
+    end: float
+    confidence: float | None
+
+
+def read_segments(path: PathLike) -> dict[str, Segment]:
+    """Kaldi's `segments`: `utterance recording start end [channel]`."""
+    source, segments = Source(path, read_lines(path)), {}
+    for number, fields in source.fields():
+        if len(fields) not in (4, 5):
+            raise at_line(path, number, "expected `utterance recording start end`")
+        if fields[0] in segments:
+            raise at_line(path, number, f"the utterance {fields[0]} is listed twice")
+        segments[fields[0]] = Segment(fields[1], source.number(number, fields[2], "start"), (*fields, None)[4])
+    return segments
+
+
+def parse_word(source: Source, number: int, fields: list[str]) -> CtmWord:
+    if not 5 <= len(fields) <= 8:
+        raise at_line(source.name, number, "expected `file channel start duration word [confidence]`")
+    start = source.number(number, fields[2], "start", _UNKNOWN)
+    end = round(start + source.number(number, fields[3], "duration", _UNKNOWN), 6)
+    confidence = None
+    if len(fields) > 5 and fields[5] not in ("nan", "-nan"):  # Kaldi writes these for very long words
+        confidence = source.number(number, fields[5], "confidence", _UNKNOWN)
+    return CtmWord(fields[0], fields[1], fields[4], start, end, confidence)
+
+
+def _placed(word: CtmWord, segment: Segment) -> CtmWord:
+    start, end = round(word.start + segment.start, 6), round(word.end + segment.start, 6)
+    return word._replace(recording=segment.recording, channel=segment.channel or word.channel, start=start, end=end)
+
+
+def read(source: Source) -> list[Transcript]:
+    """A `segments` file beside the CTM is used if it has the first word's id as an utterance."""
+    beside = Path(source.path).with_name("segments") if str(source.path) != "-" else None
+    path = source.segments or (beside if beside and beside.is_file() else None)
+    segments, rows = read_segments(path) if path else {}, Rows()
+    key = None
+    for number, line in enumerate(source.lines, 1):
+        if not (fields := line.lstrip("\ufeff").split()):
+            continue
+        if fields[0].startswith(";;"):
+            if key and fields[:2] == [";;", "SU"] and fields[2:3] and fields[2] in UNIT_NAMES:
+                rows.channels[key][-1][_SU_COLUMN] = UNIT_NAMES.index(fields[2])
+            continue
+        word = parse_word(source, number, fields)
+        if key is None and not source.segments and word.recording not in segments:
+            segments = {}
+        if segments:
+            if word.recording not in segments:
+                raise ProsodyError(f"{source.name}, line {number}: the utterance {word.recording} is not in {path}")
+            word = _placed(word, segments[word.recording])
+        key = word[:2]
+        rows.add(key, *word[2:])
+    return [in_time_order(transcript) for transcript in rows.transcripts()]
+
+
+def word_lines(transcript: Transcript) -> list[str]:
+    prefix = f"{field(transcript.recording)} {field(transcript.channel)}"
+    scores = [math.nan] * len(transcript) if transcript.confidence is None else transcript.confidence.tolist()
+    columns = zip(transcript.words, transcript.start.tolist(), transcript.end.tolist(), scores)
+    return [
+        f"{prefix} {decimal(start, '*')} {decimal(end - start, '*')} {field(word)} {decimal(score)}".rstrip() + "\n"
+        for word, start, end, score in columns
+    ]
+
+
+def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
+    lines = [word_lines(transcript) for transcript in transcripts]
+    for transcript, channel in zip(transcripts, lines):
+        for first, stop in transcript.spans():
+            for last in transcript.units[first:stop].nonzero()[0] + first:
+                text = " ".join(" ".join(transcript.display[first:stop]).split())
+                channel[last] += f";; SU {UNIT_NAMES[transcript.units[last]]} {text}\n"
+    return in_input_order(transcripts, lines)

@@ -1,0 +1,68 @@
+"""What writers share: numbers, ids, input order, and times for words that have none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from prosody.errors import ProsodyError
+from prosody.transcript import Array, Transcript, by_recording
+
+_SECONDS_PER_WORD = 0.3
+
+
+def decimal(value: float, unknown: str = "") -> str:
+    """Two to six decimals, as few as give the value."""
+    if value != value:
+        return unknown
+    text = f"{value:.6f}"
+    return text[:-4] + text[-4:].rstrip("0")
+
+
+def field(text: str) -> str:
+    """Text as one field of a line that is split at white space."""
+    return "_".join(text.split()) or "_"
+
+
+def in_input_order(transcripts: Sequence[Transcript], lines: Sequence[list[str]]) -> Iterator[str]:
+    """Each transcript's lines, one per word, interleaved as their words were in the input."""
+    flat = [line for channel in lines for line in channel]
+    positions = [t.position for t in transcripts if t.position is not None]
+    if len(positions) == len(transcripts) and flat:
+        position = np.concatenate(positions)
+        order = np.argsort(position)
+        if np.diff(position[order]).all():  # else they come from several files
+            return (flat[row] for row in order.tolist())
+    return iter(flat)
+
+
+def filled_times(transcript: Transcript, purpose: str) -> tuple[Array, Array]:
+    """Times for every word. Unknown ones are spread between their neighbours, or follow on from them."""
+    start, end = transcript.start, transcript.end
+    if not len(transcript):
+        return start, end
+    end = np.where(np.isnan(end), np.fmin(np.append(start[1:], np.nan), start + 3 * _SECONDS_PER_WORD), end)
+    edges = np.column_stack([start, np.where(np.isnan(start) & np.isnan(transcript.end), np.nan, end)]).ravel()
+    known = np.flatnonzero(~np.isnan(edges))
+    if not len(known):
+        raise ProsodyError(f"{purpose} needs word times, and {transcript.recording} has none; write text or TSV")
+    place = np.arange(len(edges))
+    beyond = np.minimum(place - known[0], 0) + np.maximum(place - known[-1], 0)
+    guessed = np.maximum(np.interp(place, known, edges[known]) + beyond * _SECONDS_PER_WORD / 2, 0)
+    edges = np.where(np.isnan(edges), guessed, edges)
+    return edges[::2], edges[1::2]
+
+
+def sentence_times(transcript: Transcript, purpose: str) -> Iterator[tuple[Transcript, float, float]]:
+    """Each sentence as a transcript of its own, with its start and end."""
+    start, end = filled_times(transcript, purpose)
+    whole = replace(transcript, phones=None)
+    for first, stop in transcript.spans():
+        low = max(float(min(start[first:stop].min(), end[first:stop].min())), 0.0)
+        high = float(max(start[first:stop].max(), end[first:stop].max(), low + 0.01))
+        yield whole.take(slice(first, stop)), low, high
+
+
+def one_recording(transcripts: Sequence[Transcript], purpose: str) -> None:
+    if (count := len(by_recording(transcripts))) > 1:
+        raise ProsodyError(f"{purpose} holds one recording, not {count}; give -o a folder, as in -o out/")

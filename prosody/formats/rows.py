@@ -1,0 +1,170 @@
+"""What readers share: checking numbers, and gathering a file's words into one transcript per channel."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prosody.errors import ProsodyError, at_line
+from prosody.files import PathLike
+from prosody.transcript import UNIT_NAMES, AudioSource, Phones, Transcript, Unit
+from prosody.words import units_from_marks
+
+MAX_SECONDS = 1e10  # wall-clock times fit
+MAX_WORD_LENGTH = 1000
+_OUT_OF_ORDER = 1.0  # a step back of more seconds than this is no overlap: the lines are not sorted
+
+
+class Source(NamedTuple):
+    """A file to read, with the options that readers take."""
+
+    path: PathLike
+    lines: Iterable[str]
+    segments: PathLike | None = None
+    allow_pipes: bool = False
+
+    @property
+    def name(self) -> str:
+        return "standard input" if str(self.path) == "-" else str(self.path)
+
+    @property
+    def stem(self) -> str:
+        """The recording's id, for formats that have none."""
+        return "stdin" if str(self.path) == "-" else Path(Path(self.path).name.removesuffix(".gz")).stem
+
+    def fields(self) -> Iterator[tuple[int, list[str]]]:
+        """The numbered lines of a NIST-style file, split, without blank lines and comments."""
+        for number, line in enumerate(self.lines, 1):
+            if (fields := line.lstrip("\ufeff").split()) and not fields[0].startswith(";;"):
+                yield number, fields
+
+    def number(self, line: int, text: str, what: str, unknown: tuple[str, ...] = ()) -> float:
+        try:
+            if abs(value := float(text)) < MAX_SECONDS:
+                return value
+        except ValueError:
+            if text in unknown:
+                return math.nan
+        remedy = "use a decimal point" if "," in text else "check the order of the columns"
+        raise at_line(self.name, line, f"the {what} {text[:40]!r} is not a finite number; {remedy}")
+
+    def unit(self, line: int, name: str) -> int:
+        if name not in UNIT_NAMES:
+            raise at_line(self.name, line, f"unknown unit type {name!r}; use one of {' '.join(UNIT_NAMES[:-1])}")
+        return UNIT_NAMES.index(name)
+
+
+class Rows:
+    """Collects words in file order. Columns that no word of a channel has are left out."""
+
+    def __init__(self) -> None:
+        self.channels: dict[tuple[str, str], list[list[Any]]] = {}
+        self._count = 0
+
+    def add(
+        self,
+        key: tuple[str, str],
+        word: str,
+        start: float | None = None,
+        end: float | None = None,
+        confidence: float | None = None,
+        speaker: str | None = None,
+        su: int | None = None,
+        su_prob: float | None = None,
+        text: str | None = None,
+    ) -> None:
+        row = [word, start, end, confidence, speaker, su, su_prob, text, self._count]
+        self.channels.setdefault(key, []).append(row)
+        self._count += 1
+
+    def transcripts(self) -> list[Transcript]:
+        return [self._transcript(key, rows) for key, rows in self.channels.items()]
+
+    def _transcript(self, key: tuple[str, str], rows: list[list[Any]]) -> Transcript:
+        words, start, end, confidence, speakers, su, su_prob, text, position = zip(*rows)
+
+        def known(values: tuple[Any, ...]) -> bool:
+            return values.count(None) < len(values)
+
+        return Transcript(
+            *key,
+            list(words),
+            np.array(start, float),
+            np.array(end, float),
+            confidence=np.array(confidence, float) if known(confidence) else None,
+            speakers=[speaker or "" for speaker in speakers] if known(speakers) else None,
+            su=np.array([unit or 0 for unit in su], np.int8) if known(su) else None,
+            su_prob=np.array(su_prob, float) if known(su_prob) else None,
+            text=[w if shown is None else shown for w, shown in zip(words, text)] if known(text) else None,
+            position=np.array(position),
+        )
+
+
+def in_time_order(transcript: Transcript) -> Transcript:
+    """Sort a channel whose lines were shuffled. Words that merely overlap keep their order."""
+    timed = ~np.isnan(transcript.start)
+    start = transcript.start[np.maximum.accumulate(np.where(timed, np.arange(len(transcript)), 0))]
+    if not (np.diff(start) < -_OUT_OF_ORDER).any():
+        return transcript
+    return transcript.take(np.argsort(np.nan_to_num(start), kind="stable"))
+
+
+def concatenate(parts: list[Transcript]) -> Transcript:
+    """One transcript of all the parts' words, named after the first."""
+    if len(parts) == 1:
+        return parts[0]
+    columns: dict[str, Any] = {"position": None}
+    fillers = {"confidence": np.nan, "su": np.int8(0), "su_prob": np.nan, "scored": True, "start": 0, "end": 0}
+    for name, filler in fillers.items():
+        values = [getattr(part, name) for part in parts]
+        if any(value is not None for value in values):
+            columns[name] = np.concatenate([np.full(len(p), filler) if v is None else v for p, v in zip(parts, values)])
+    if any(part.text is not None for part in parts):
+        columns["text"] = [word for part in parts for word in part.display]
+    if any(part.speakers for part in parts):
+        columns["speakers"] = [name for part in parts for name in part.speakers or [""] * len(part)]
+    offsets = np.cumsum([0, *map(len, parts)])
+    if aligned := [(part.phones, offset) for part, offset in zip(parts, offsets) if part.phones]:
+        columns["phones"] = Phones(
+            [symbol for phones, _ in aligned for symbol in phones.symbols],
+            np.concatenate([phones.word + offset for phones, offset in aligned]),
+            np.concatenate([phones.start for phones, _ in aligned]),
+            np.concatenate([phones.end for phones, _ in aligned]),
+        )
+    return replace(parts[0], words=[word for part in parts for word in part.words], **columns)
+
+
+def join_segments(segments: Iterable[tuple[float, Transcript]]) -> list[Transcript]:
+    """Join segments, given with their start times, into one unbroken stream per channel.
+
+    If no word in the file has a mark that ends a sentence, the segments are its sentence units.
+    """
+    channels: dict[tuple[str, str], list[tuple[float, Transcript]]] = {}
+    audio: dict[tuple[str, str], AudioSource] = {}
+    for start, segment in segments:
+        channels.setdefault(segment.key, []).append((start, segment))
+        if segment.audio:
+            audio[segment.key] = segment.audio
+    everything = [segment for parts in channels.values() for _, segment in parts]
+    labelled = any(part.su is not None or units_from_marks(part.display).any() for part in everything)
+
+    def as_unit(part: Transcript) -> Transcript:
+        su = np.zeros(len(part), np.int8)
+        su[-1:] = Unit.UNTYPED
+        return part if labelled or len(everything) == len(channels) else replace(part, su=su)
+
+    return [
+        replace(concatenate([as_unit(part) for _, part in sorted(parts, key=lambda p: p[0])]), audio=audio.get(key))
+        for key, parts in channels.items()
+    ]
+
+
+def check_words(transcripts: list[Transcript], source: Source) -> None:
+    for transcript in transcripts:
+        if max(map(len, transcript.words), default=0) > MAX_WORD_LENGTH:
+            raise ProsodyError(f"{source.name} has a word of over {MAX_WORD_LENGTH} characters; is it a transcript?")
+        if "\0" in "".join(transcript.words):
+            raise ProsodyError(f"{source.name} has NUL bytes; save it as UTF-8 text")

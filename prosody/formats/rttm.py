@@ -1,0 +1,116 @@
+"""RTTM: LEXEME lines are the words, an SU line spans a unit, and SPEAKER lines are a diariser's turns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from prosody.acoustics.audio import channel_number
+from prosody.errors import ProsodyError, at_line
+from prosody.files import PathLike, read_lines
+from prosody.formats.output import decimal, field, filled_times
+from prosody.formats.rows import Rows, Source, in_time_order
+from prosody.transcript import UNIT_NAMES, Array, Transcript, Unit, by_recording
+
+_NA = "<NA>"
+
+
+class Turn(NamedTuple):
+    speaker: str
+    start: float
+    end: float
+
+
+def _objects(source: Source, types: tuple[str, ...]) -> Iterator[tuple[int, list[str], float, float]]:
+    for number, fields in source.fields():
+        if not 8 <= len(fields) <= 10:
+            raise at_line(source.name, number, "expected `type file channel start duration word subtype speaker confidence`")
+        if fields[0].upper() in types:
+            start = source.number(number, fields[3].rstrip("*"), "start")
+            yield number, fields, start, round(start + source.number(number, fields[4].rstrip("*"), "duration"), 6)
+
+
+def read_turns(path: PathLike) -> dict[str, list[Turn]]:
+    turns = defaultdict(list)
+    for _, fields, start, end in _objects(Source(path, read_lines(path)), ("SPEAKER",)):
+        turns[fields[1]].append(Turn(fields[7], start, end))
+    return turns
+
+
+def _with_units(transcript: Transcript, middle: Array, units: list[tuple[float, float, int]]) -> Transcript:
+    """As in md-eval, a word belongs to the unit that holds its middle."""
+    su, order = np.zeros(len(transcript), np.int8), np.argsort(middle, kind="stable")
+    in_order = middle[order]
+    for start, end, unit in units:
+        inside = order[np.searchsorted(in_order, start - 1e-7) : np.searchsorted(in_order, end + 1e-7)]
+        if len(inside):
+            su[inside.max()] = unit
+    return replace(transcript, su=su)
+
+
+def read(source: Source) -> list[Transcript]:
+    """A time marked `*` is a guess, and is read as unknown."""
+    rows, has_turns = Rows(), False
+    units: dict[tuple[str, str], list[tuple[float, float, int]]] = defaultdict(list)
+    middles: list[float] = []
+    for number, fields, start, end in _objects(source, ("LEXEME", "SU", "SPEAKER")):
+        key, speaker = (fields[1], fields[2]), None if fields[7] == _NA else fields[7]
+        if fields[0].upper() == "SU":
+            subtype = fields[6].lower()
+            units[key].append((start, end, UNIT_NAMES.index(subtype) if subtype in UNIT_NAMES else Unit.UNTYPED))
+        elif fields[0].upper() == "LEXEME":
+            score = source.number(number, fields[8], "confidence") if fields[8:] and fields[8] != _NA else None
+            rows.add(key, fields[5], None if "*" in fields[3] else start, None if "*" in fields[4] else end, score, speaker)
+            middles.append((start + end) / 2)
+        else:
+            has_turns = True
+    if not middles and (has_turns or units):
+        raise ProsodyError(f"{source.name} has no LEXEME lines, so no words; pass a diariser's RTTM as --speakers")
+    transcripts, middle = [in_time_order(t) for t in rows.transcripts()], np.array(middles)
+    return [_with_units(t, middle[t.position], units[t.key]) for t in transcripts] if units else transcripts
+
+
+def _orderly(start: Array, end: Array) -> tuple[Array, Array]:
+    """RTTM forbids a speaker's words to overlap, so a word that runs into the next one is cut short."""
+    start = np.maximum.accumulate(np.maximum(start, 0))
+    return start, np.clip(end, start, np.append(start[1:], np.inf))
+
+
+def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tuple[float, str]]:
+    start, end = _orderly(*filled_times(transcript, "RTTM"))
+    speakers = [field(name or own_name) for name in transcript.speakers or [""] * len(transcript)]
+    guessed = np.isnan(transcript.start).tolist(), np.isnan(transcript.end).tolist()
+    scores = np.full(len(transcript), np.nan) if transcript.confidence is None else transcript.confidence
+
+    def line(kind: str, first: int, last: int, *rest: str) -> tuple[float, str]:
+        stars = ("*" * guessed[0][first], "*" * guessed[1][last]) if kind == "LEXEME" else ("", "")
+        times = decimal(start[first]) + stars[0], decimal(end[last] - start[first]) + stars[1]
+        return start[first], " ".join([kind, field(transcript.recording), str(channel), *times, *rest]) + "\n"
+
+    for speaker in dict.fromkeys(speakers):
+        yield -1, f"SPKR-INFO {field(transcript.recording)} {channel} {_NA} {_NA} {_NA} unknown {speaker} {_NA}\n"
+    for first, stop in transcript.spans():
+        # A unit has one speaker in RTTM: the one who says most of it.
+        speaker = max(((name, len(list(run))) for name, run in groupby(speakers[first:stop])), key=lambda r: r[1])[0]
+        yield line("SPEAKER", first, stop - 1, _NA, _NA, speaker, _NA)
+        if len(ends := np.flatnonzero(transcript.units[first:stop])):
+            last = first + int(ends[0])
+            probability = np.nan if transcript.su_prob is None else round(float(transcript.su_prob[last]), 4)
+            yield line("SU", first, last, _NA, UNIT_NAMES[transcript.units[last]], speaker, decimal(probability, _NA))
+        for at in range(first, stop):
+            score = decimal(scores[at]) if 0 <= scores[at] <= 1 else _NA
+            yield line("LEXEME", at, at, field(transcript.words[at]), "lex", speaker, score)
+
+
+def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
+    """Channels are numbered, as RTTM demands. Without speaker labels, the channel's name is the speaker's."""
+    for channels in by_recording(transcripts).values():
+        numbers = [channel_number(channel.channel) for channel in channels]
+        usable = len(set(numbers)) == len(numbers) and all(n is not None and n >= 0 for n in numbers)
+        for place, (transcript, number) in enumerate(zip(channels, numbers)):
+            name = f"{transcript.recording}_{transcript.channel}"
+            lines = _lines(transcript, 1 + ((number or 0) if usable else place), name)
+            yield from (text for _, text in sorted(lines, key=lambda pair: pair[0]))

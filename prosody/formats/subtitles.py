@@ -1,0 +1,68 @@
+"""SRT and WebVTT, through pysubs2: a cue for each sentence, or for each piece of a long one."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pysubs2
+
+from prosody.formats.output import filled_times, one_recording
+from prosody.limits import best_cuts, check_limits
+from prosody.transcript import Transcript
+
+LINE = 42  # characters; a cue has two lines
+MAX_SECONDS = 7.0
+_SHORTEST = 0.7  # seconds on screen for a cue whose words take no time
+_COMMA = 0.4  # a comma counts as a boundary this likely
+_JOINER = "\u2060"  # invisible
+
+
+def wrapped(words: Sequence[str]) -> list[str]:
+    """One line, or the two most even ones."""
+    words = [word for word in words if word]
+    if len(whole := " ".join(words)) <= LINE or len(words) == 1:
+        return [whole]
+    cut = min(range(1, len(words)), key=lambda at: abs(2 * len(" ".join(words[:at])) + 1 - len(whole)))
+    return [" ".join(words[:cut]), " ".join(words[cut:])]
+
+
+def _as_text(line: str, format: str) -> str:
+    """Keep players, and pysubs2, from reading words as markup. SRT has no escapes, so tags are broken up."""
+    line = re.sub(r"\\", "\\\\" + _JOINER, line)
+    if format == "vtt":
+        return html.escape(line, quote=False).replace("{", "&#123;").replace("}", "&#125;")
+    return line.replace("<", "<" + _JOINER).replace("-->", f"--{_JOINER}>").replace("{", "｛").replace("}", "｝")
+
+
+def _cues(transcript: Transcript, max_seconds: float, max_chars: int) -> Iterator[tuple[float, float, list[str]]]:
+    start, end = filled_times(transcript, "a subtitle file")
+    shown = [" ".join(word.split()) for word in transcript.display]
+    probability = np.full(len(transcript), 0.01) if transcript.su_prob is None else np.nan_to_num(transcript.su_prob)
+    probability = np.maximum(probability, _COMMA * np.array([word.endswith(",") for word in shown]))
+    for first, stop in transcript.spans():
+        words = shown[first:stop]
+
+        def fits(low: int, high: int, words: list[str] = words) -> bool:
+            return max_chars > 2 * LINE or max(map(len, wrapped(words[low:high]))) <= LINE
+
+        cuts = best_cuts(probability[first:stop], words, (start[first:stop], end[first:stop]), max_seconds, max_chars, fits)
+        for low, high in zip([0, *cuts], [*cuts, len(words)]):
+            if any(words[low:high]):
+                span = slice(first + low, first + high)
+                yield max(start[span].min(), 0), max(end[span].max(), 0), wrapped(words[low:high])
+
+
+def write(
+    transcripts: Sequence[Transcript], format: str, max_seconds: float | None = None, max_chars: int | None = None
+) -> Iterator[str]:
+    one_recording(transcripts, "a subtitle file")
+    check_limits(max_seconds, max_chars)
+    seconds, subtitles = max_seconds or MAX_SECONDS, pysubs2.SSAFile()
+    cues = [cue for transcript in transcripts for cue in _cues(transcript, seconds, max_chars or 2 * LINE)]
+    cues = sorted(cues, key=lambda cue: cue[0]) if len(transcripts) > 1 else cues
+    for (start, end, lines), following in zip(cues, [*(cue[0] for cue in cues[1:]), np.inf]):
+        end = end if end > start else max(min(start + min(_SHORTEST, seconds), following), start + 0.001)
+        text = r"\N".join(_as_text(line, format) for line in lines)
+        subtitles.append(pysubs2.SSAEvent(round(1000 * start), round(1000 * end), text))
+    yield subtitles.to_string(format)

@@ -1,0 +1,3 @@
+"""N-gram estimation and hidden-event decoding. Log-probabilities are natural, except in ARPA files."""
+
+START, END, UNKNOWN, BOUNDARY = "<s>", "</s>", "<unk>", "<SU>"

@@ -1,0 +1,1 @@
+"""BER, NIST error and F; alignment to recognised words; significance."""

@@ -1,0 +1,105 @@
+"""Scoring a hypothesis against a reference, whose words may differ."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from prosody.errors import ProsodyError
+from prosody.formats.rows import concatenate
+from prosody.scoring.alignment import matching_ends, with_reference_labels, word_errors
+from prosody.scoring.metrics import Score, count, total
+from prosody.scoring.pairing import pair_channels
+from prosody.transcript import Array, Transcript, Unit
+from prosody.words import labelled_by_marks, split_marks, without_non_words
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One channel. `truth` has the hypothesis' words with the reference's labels; where nothing was
+    recognised, both have the reference's words, and all its boundaries are missed."""
+
+    truth: Transcript
+    hypothesis: Transcript
+    reference_words: int
+    word_errors: int = 0
+
+    def score(self, chosen: Array | bool = True) -> Score:
+        kept = self.truth.is_scored & chosen
+        return count(self.truth.units[kept], self.hypothesis.units[kept])
+
+
+def _compared(reference: Transcript, hypothesis: Transcript | None) -> Comparison:
+    if not hypothesis:
+        return Comparison(reference, replace(reference, su=None, su_prob=None, text=None), len(reference), len(reference))
+    if reference.words == hypothesis.words:
+        return Comparison(reference, hypothesis, len(reference))
+    truth = with_reference_labels(hypothesis, reference)
+    if reference.speakers:
+        ends = matching_ends(reference.words, hypothesis.words)
+        owner = np.searchsorted(ends, np.arange(len(hypothesis))).clip(max=len(reference) - 1)
+        truth = replace(truth, speakers=[reference.speakers[row] for row in owner.tolist()])
+    return Comparison(truth, hypothesis, len(reference), word_errors(reference.words, hypothesis.words))
+
+
+def compare(references: Sequence[Transcript], hypotheses: Sequence[Transcript]) -> list[Comparison]:
+    """Either side may be punctuated words. Plain text, which has no ids, stands for all the other's channels."""
+    references, hypotheses = ([without_non_words(labelled_by_marks(t)) for t in side] for side in (references, hypotheses))
+    pairs = pair_channels(references, hypotheses)
+    if references and hypotheses and all(hypothesis is None for _, hypothesis in pairs):
+        if min(len(references), len(hypotheses)) > 1:
+            raise ProsodyError(
+                f"the reference ({references[0].recording}, ...) and the hypothesis ({hypotheses[0].recording}, ...) "
+                "have no recording and channel in common"
+            )
+        return [_compared(concatenate(list(references)), concatenate(list(hypotheses)))]
+    paired = {id(hypothesis) for _, hypothesis in pairs}
+    if extra := [hypothesis for hypothesis in hypotheses if id(hypothesis) not in paired and len(hypothesis)]:
+        raise ProsodyError(f"the reference has no recording {extra[0].recording} with a channel {extra[0].channel}")
+    return [_compared(*pair) for pair in pairs]
+
+
+def overall(comparisons: Sequence[Comparison]) -> Score:
+    words = [Score(reference_words=c.reference_words, word_errors=c.word_errors) for c in comparisons]
+    return total([*(comparison.score() for comparison in comparisons), *words])
+
+
+def score(references: Sequence[Transcript], hypotheses: Sequence[Transcript]) -> Score:
+    """BER, NIST error, precision, recall, F, DSER and WER, as attributes in percent."""
+    return overall(compare(references, hypotheses))
+
+
+def decisions(comparisons: Sequence[Comparison]) -> tuple[Array, Array]:
+    """Whether each scored word ends a unit in the reference, and in the hypothesis."""
+    pairs = [np.stack([c.truth.boundaries, c.hypothesis.boundaries])[:, c.truth.is_scored] for c in comparisons]
+    truth, said = np.hstack([np.zeros((2, 0), bool), *pairs])
+    return truth, said
+
+
+def by_speaker(comparisons: Sequence[Comparison]) -> dict[str, Score]:
+    """A channel without speaker labels counts as one speaker."""
+    scores: dict[str, Score] = defaultdict(Score)
+    for comparison in comparisons:
+        names = np.array(comparison.truth.speakers or comparison.hypothesis.speakers or [""] * len(comparison.truth))
+        for name in np.unique(names).tolist():
+            scores[name or " ".join(comparison.truth.key)] += comparison.score(names == name)
+    return dict(sorted(scores.items(), key=lambda item: -item[1].words))
+
+
+def by_mark(comparisons: Sequence[Comparison]) -> dict[str, Score]:
+    """Each unit type that the reference has, and commas and capitals if both sides have display forms."""
+    scores: dict[str, Score] = defaultdict(Score)
+    for comparison in comparisons:
+        truth, hypothesis = comparison.truth, comparison.hypothesis
+        typed = truth.is_scored & (truth.units != Unit.UNTYPED)
+        for unit in (Unit.STATEMENT, Unit.QUESTION, Unit.INCOMPLETE, Unit.BACKCHANNEL):
+            scores[unit.name.lower()] += count(truth.units[typed] == unit, hypothesis.units[typed] == unit)
+        if truth.text and hypothesis.text:
+            inside = ~np.append(True, (truth.boundaries | hypothesis.boundaries)[:-1]) & truth.is_scored
+            sides = [list(map(split_marks, side)) for side in (truth.text, hypothesis.text)]
+            scores["comma"] += count(*(np.array(["," in marks for _, marks in side])[truth.is_scored] for side in sides))
+            capitals = (np.array([bare != bare.lower() for bare, _ in compress(side, inside)]) for side in sides)
+            scores["capital inside a sentence"] += count(*capitals)
+    return {name: counted for name, counted in scores.items() if counted.boundaries}

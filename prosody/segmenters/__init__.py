@@ -1,0 +1,1 @@
+"""The models that put a probability on each word boundary."""

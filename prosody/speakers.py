@@ -1,0 +1,35 @@
+"""Giving words the speakers that a diariser found."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from prosody.errors import ProsodyError
+from prosody.files import PathLike
+from prosody.formats.rttm import Turn, read_turns
+from prosody.transcript import Transcript
+
+
+def _assigned(transcript: Transcript, turns: Sequence[Turn]) -> Transcript:
+    """Each word goes to the speaker in whose turn its middle lies deepest, or else the nearest one."""
+    middle = (transcript.start + np.fmax(transcript.start, transcript.end)) / 2
+    names = list(dict.fromkeys(turn.speaker for turn in turns))
+    depth, speaker = np.full(len(transcript), -np.inf), np.full(len(transcript), -1)
+    for number, name in enumerate(names):
+        start, end = np.array(sorted((turn.start, turn.end) for turn in turns if turn.speaker == name)).T
+        end, begun = np.maximum.accumulate(end), np.searchsorted(start, np.nan_to_num(middle)) - 1
+        for turn in (begun.clip(0), (begun + 1).clip(max=len(start) - 1)):
+            inside = np.minimum(middle - start[turn], end[turn] - middle)
+            speaker, depth = np.where(inside > depth, number, speaker), np.fmax(inside, depth)
+    return replace(transcript, speakers=np.array([*names, ""])[speaker].tolist())
+
+
+def with_speakers(transcripts: Sequence[Transcript], rttm: PathLike) -> list[Transcript]:
+    turns = read_turns(rttm)
+    if len(turns) == 1 and len({transcript.recording for transcript in transcripts}) == 1:
+        turns = {transcripts[0].recording: next(iter(turns.values()))}  # a JSON file has no id to match
+    for transcript in transcripts:
+        if transcript.recording not in turns:
+            raise ProsodyError(f"{rttm} has no SPEAKER lines for the recording {transcript.recording}")
+    return [_assigned(transcript, turns[transcript.recording]) for transcript in transcripts]
