@@ -27,7 +27,7 @@ class Model:
     """Get one from `load_model`. `card` is its model.yaml: training data, licence, scores and settings."""
 
     def __init__(self, folder: Path, shared_parts: dict[str, Any] | None = None) -> None:
-        self.card = model_folder.read_card(folder)
+        self.folder, self.card = folder, model_folder.read_card(folder)
         if "segmenter" not in self.card:
             raise ProsodyError(f"{folder} is not a model of sentence units")
         self.parts = model_folder.load_parts(folder, self.card, shared_parts)

@@ -72,6 +72,8 @@ class AudioIndex:
     def attach(self, channels: Sequence[Transcript]) -> list[Transcript]:
         """Point the channels of one recording at their audio."""
         recording = channels[0].recording
+        if not self._sources and self._path.is_file() and self._path.suffix != ".scp":
+            self._sources[recording] = AudioSource(str(self._path))  # lattices name their recording only now
         source = self._sources.get(recording) or self._sources.get(Path(recording).stem)
         if source is None:
             raise ProsodyError(f"{self._path} has no audio for the recording {recording}")

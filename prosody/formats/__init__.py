@@ -25,7 +25,7 @@ _FIRST_LINES = {
     "tsv": r"recording\tchannel\t",
     "rttm": r"(SPKR-INFO|SPEAKER|LEXEME|SEGMENT|SU|NOSCORE|NON-LEX|NON-SPEECH)\s+\S+\s+\S+\s+(<NA>|[\d.]+)",
     "ctm": rf"\S+\s+\S+\s+{_NUMBER}\s+{_NUMBER}\s+\S+(\s+{_NUMBER})?$",
-    "stm": rf"\S+\s+\S+\s+\S+\s+\d+\.\d+\s+\d+\.\d+(\s|$)",
+    "stm": r"\S+\s+\S+\s+\S+\s+\d+\.\d+\s+\d+\.\d+(\s|$)",
 }
 
 
@@ -51,14 +51,19 @@ def _checked(name: str, known: Sequence[str], verb: str) -> str:
 
 
 def read(
-    path: PathLike, format: str | None = None, segments: PathLike | None = None, allow_pipes: bool = False
+    path: PathLike,
+    format: str | None = None,
+    segments: PathLike | None = None,
+    allow_pipes: bool = False,
+    boundaries: Sequence[str] | None = None,
 ) -> list[Transcript]:
     """Read a file, a Kaldi data dir, or standard input (`-`), into one transcript per recording and channel.
 
     The format is recognised from the name or the content. `segments` places a CTM's utterances in their
-    recordings. Commands in a wav.scp or a Lhotse recording are run only with `allow_pipes`.
+    recordings. Commands in a wav.scp or a Lhotse recording are run only with `allow_pipes`. `boundaries`
+    lists the symbols of MDE markup that end a unit.
     """
-    source = Source(path, read_lines(path), segments, allow_pipes)
+    source = Source(path, read_lines(path), segments, allow_pipes, boundaries)
     name = format or ("kaldi" if Path(path).is_dir() else _by_suffix(path))
     if not format and name in (None, "text"):
         head = list(islice(source.lines, 200))

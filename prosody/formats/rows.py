@@ -1,7 +1,7 @@
 """What readers share: checking numbers, and gathering a file's words into one transcript per channel."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +25,7 @@ class Source(NamedTuple):
     lines: Iterable[str]
     segments: PathLike | None = None
     allow_pipes: bool = False
+    boundaries: Sequence[str] | None = None
 
     @property
     def name(self) -> str:

@@ -5,7 +5,7 @@ n-grams, not the length of the text. Past `max_ngrams` of one order, the rarest 
 """
 
 import tempfile
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -45,10 +45,11 @@ class _Order:
         return find_sorted(self.keys, keys)
 
 
-def _store(lines: Iterable[Sequence[str]], store: IO[bytes]) -> tuple[list[str], list[int]]:
+def _store(lines: Iterable[Sequence[str]], known: Sequence[str], store: IO[bytes]) -> tuple[list[str], list[int]]:
     """Write the lines as ids. Returns the vocabulary and the sizes of the blocks, which hold whole lines."""
     ids: dict[str, int] = defaultdict(count(3).__next__, {UNKNOWN: 0, START: _START, END: _END})
     sizes: list[int] = []
+    deque(map(ids.__getitem__, known), 0)
     block: list[int] = []
 
     def flush() -> None:
@@ -119,12 +120,16 @@ def estimate(
     smoothing: str = "kneser-ney",
     min_count: int = 1,
     max_ngrams: int = MAX_NGRAMS,
+    vocabulary: Sequence[str] = (),
 ) -> NgramTable:
-    """Estimate from lines of tokens. N-grams of three or more words seen under `min_count` times are left out."""
+    """Estimate from lines of tokens. N-grams of two or more words seen under `min_count` times are left out.
+
+    The words of `vocabulary` are in the model even if the text lacks them, as models to be mixed need.
+    """
     if smoothing not in ("kneser-ney", "witten-bell") or not 1 <= order <= MAX_ORDER:
         raise ProsodyError(f"smoothing must be kneser-ney or witten-bell, and the order 1 to {MAX_ORDER}")
     with tempfile.TemporaryFile() as store:
-        vocabulary, sizes = _store(lines, store)
+        vocabulary, sizes = _store(lines, vocabulary, store)
         counts = sum(np.bincount(words, minlength=len(vocabulary)) for words in _blocks(store, sizes))
         orders = [_Order(np.arange(len(vocabulary)), np.asarray(counts))]
         suffixes = [np.zeros(len(vocabulary), np.int64)]
@@ -136,7 +141,7 @@ def estimate(
             suffixes.append(suffix[suffix >= 0])
     if orders[0].counts[3:].sum() == 0:
         raise ProsodyError("there is no text to estimate a language model from")
-    return _smoothed(vocabulary, orders, suffixes, smoothing == "kneser-ney", min_count)
+    return _smoothed(list(vocabulary), orders, suffixes, smoothing == "kneser-ney", min_count)
 
 
 def _smoothed(
@@ -154,7 +159,7 @@ def _smoothed(
             preceders = np.bincount(suffixes[depth + 1], minlength=len(counts))
             counts = np.where(opens_line, counts, np.maximum(preceders, counts > 0))
         counts = counts if depth else np.where(opens_line, 0, counts)
-        kept = (order.counts >= min_count) | (depth < 2)
+        kept = (order.counts >= min_count) | (depth == 0)
         own = (counts - _discounts(counts)[np.minimum(counts, 3)] if kneser_ney else counts) * kept
         total = np.bincount(context, counts if kneser_ney else counts + (counts > 0), contexts)
         total = total + (0 if order.lost is None else order.lost)

@@ -12,7 +12,7 @@ from prosody.recipe.products import STAGES, Product
 from prosody.recipe.workspace import Recipe
 
 TRAINING_STEPS = {"lm": 4, "trees": 5, "classifiers": 6, "neural": 7, "combine": 8}
-STEPS = ("prepare", "decode", "align", "features", *TRAINING_STEPS, "final", "recompose", "apply", "score")
+STEPS = ("prepare", "decode", "k2", "gmm", "components", "align", "features", *TRAINING_STEPS, "final", "recompose", "apply", "study", "score")
 
 
 def products(recipe: Recipe, step: str) -> list[Product]:
@@ -23,12 +23,12 @@ def products(recipe: Recipe, step: str) -> list[Product]:
 
 def run(work: list[Product]) -> int:
     """Take whatever no other job has taken. A failure does not stop the rest."""
-    status = 0
-    for product in work:
+    status, queue = 0, [(product, False) for product in work]
+    for product, wait in queue:
         try:
-            product.build(wait=False)
+            product.build(wait)
         except Timeout:
-            continue
+            queue.append((product, True))  # it may belong to another run, or to a job that dies
         except ProsodyError as error:
             print(f"error: {error}", file=sys.stderr, flush=True)
             status = 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from prosody.formats.manifests import read_cuts, write_cuts
 from prosody.recipe.decode import decoded
+from prosody.recipe.gmm import gmm_folder, with_letter_times
 from prosody.recipe.products import Product, require
 from prosody.recipe.workspace import CUTS, Recipe
 from prosody.scoring.alignment import with_hypothesis_times, with_reference_labels
@@ -23,7 +24,8 @@ def aligned(recipe: Recipe, batch: str) -> Path:
 
 def _inputs(recipe: Recipe, batch: str) -> object:
     decodings = {name: require(decoded(recipe, name, batch), "decode") for name in recipe.config["recognisers"]}
-    return require(recipe.prepared, "prepare"), decodings, recipe.config["aligner"], recipe.batches[batch]
+    aligner = require(gmm_folder(recipe), "decode") if recipe.config["aligner"] == "letters" else recipe.config["aligner"]
+    return require(recipe.prepared, "prepare"), decodings, aligner, recipe.batches[batch]
 
 
 def _timed(reference: Transcript, hypothesis: Transcript | None, aligner: str | None) -> Transcript:
@@ -51,7 +53,10 @@ def _align(recipe: Recipe, batch: str, folder: Path) -> None:
         for name, transcripts in hypotheses.items()
     }
     anchor = next(iter(paired.values()), {})
-    references = [_timed(t, anchor.get(t.key), recipe.config["aligner"]) for t in references]
+    if recipe.config["aligner"] == "letters":
+        references = with_letter_times(recipe, references)
+    else:
+        references = [_timed(t, anchor.get(t.key), recipe.config["aligner"]) for t in references]
     write_cuts(folder / "ref.jsonl.gz", references)
     for name, channels in paired.items():
         labelled = [with_reference_labels(channels[t.key], t) for t in references if channels.get(t.key)]

@@ -10,7 +10,7 @@ from prosody.errors import ProsodyError
 from prosody.files import read_text
 
 Settings = dict[str, Any]
-_FIXED_SECTIONS = ("corpus", "split", "lattices")
+_FIXED_SECTIONS = ("corpus", "split", "lattices", "gmm", "compounds")
 
 
 def read_yaml(path: Path) -> Settings:
@@ -39,16 +39,18 @@ def check_names(settings: Settings, known: Settings, where: object) -> None:
             raise ProsodyError(f"{where}: unknown setting {name}; {hint}")
 
 
-def _anchored(corpus: Settings, folder: Path) -> Settings:
+def _anchored(section: Settings, folder: Path) -> Settings:
     """Paths in a config file are relative to that file."""
 
     def anchor(value: Any) -> Any:
+        if isinstance(value, list):
+            return [anchor(path) for path in value]
         if isinstance(value, dict):
             return {name: anchor(path) for name, path in value.items()}
-        return value and str((folder / Path(value).expanduser()).resolve())
+        return str((folder / Path(value).expanduser()).resolve()) if isinstance(value, str) else value
 
-    paths = ("reference", "hypotheses", "audio", "dir")
-    return {name: anchor(value) if name in paths else value for name, value in corpus.items()}
+    paths = ("reference", "hypotheses", "audio", "dir", "also_in", "files", "input", "words", "segments", "acoustic_model", "word_boundaries")
+    return {name: anchor(value) if name in paths else value for name, value in section.items()}
 
 
 def load_config(*paths: Path) -> Settings:
@@ -58,8 +60,12 @@ def load_config(*paths: Path) -> Settings:
         check_names(changes, defaults, path)
         for section in _FIXED_SECTIONS:
             check_names(changes.get(section) or {}, defaults[section], f"{path}, {section}")
-        if "corpus" in changes:
-            changes["corpus"] = _anchored(changes["corpus"], path.parent)
+        for section in (changes.get("corpus"), changes.get("lattices"), *(changes.get("models") or {}).values()):
+            if isinstance(section, dict):
+                section |= _anchored(section, path.parent)
         config = merged(config, changes)
-    config["models"] = {name: model for name, model in config["models"].items() if model is not None}
+    wanted = {name: model for name, model in config["models"].items() if model is not None}
+    if bad := [name for name, model in wanted.items() if not isinstance(model, dict)]:
+        raise ProsodyError(f"models.{bad[0]} must be settings such as {{kind: trees}}, or null")
+    config["models"] = {name: m for name, m in wanted.items() if config["ablations"] or not m.get("ablation")}
     return config

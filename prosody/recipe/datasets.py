@@ -40,15 +40,16 @@ def _parts(recipe: Recipe, owner: Recipe, fold: str) -> dict[str, str]:
 def data_digest(recipe: Recipe, datasets: Sequence[str], fold: str, with_features: bool = True) -> object:
     digests = []
     for dataset in datasets:
-        owner, _ = recipe.locate(dataset)
-        digests.append([dataset, _parts(recipe, owner, fold), _content(owner, with_features)])
+        owner, condition = recipe.locate(dataset)
+        digests.append([dataset, _parts(recipe, owner, fold), _content(owner, condition, with_features)])
     return digests
 
 
 @cache
-def _content(recipe: Recipe, with_features: bool) -> list[str]:
-    digests = [require(aligned(recipe, batch), "align") for batch in recipe.batches]
-    return digests + [require(heard_folder(recipe, b), "features") for b in recipe.batches if with_features]
+def _content(recipe: Recipe, condition: str, with_features: bool) -> list[str]:
+    digests = [require(aligned(recipe, batch), "align", f"{condition}.jsonl.gz") for batch in recipe.batches]
+    heard = [heard_folder(recipe, batch) for batch in recipe.batches if with_features]
+    return digests + [require(folder, "features", f"{condition}.npz") for folder in heard]
 
 
 def _batches(recipe: Recipe, dataset: str, fold: str, part: str) -> Iterator[tuple[Recipe, str, str, set[str]]]:

@@ -33,8 +33,8 @@ def _decode(recipe: Recipe, recogniser: str, batch: str, folder: Path) -> None:
 
 def products(recipe: Recipe) -> list[Product]:
     recognisers = recipe.config["recognisers"]
-    if unknown := set(recognisers.values()) - set(RECOGNISERS):
-        raise ProsodyError(f"unknown recogniser {unknown.pop()}; there are {', '.join(RECOGNISERS)}")
+    if unknown := set(recognisers.values()) - {*RECOGNISERS, "k2", "kaldi"}:
+        raise ProsodyError(f"unknown recogniser {unknown.pop()}; there are {', '.join(RECOGNISERS)}, k2 and kaldi")
     return [
         Product(
             decoded(recipe, condition, batch),
@@ -43,4 +43,5 @@ def products(recipe: Recipe) -> list[Product]:
         )
         for condition, recogniser in recognisers.items()
         for batch in recipe.batches
+        if recogniser in RECOGNISERS
     ]

@@ -20,12 +20,16 @@ from prosody.words import labelled_by_marks
 
 @dataclass(frozen=True)
 class Corpus:
-    """What a script in local/ returns from `prepare(*folders)`. A split in the config overrides its own."""
+    """What a script in local/ returns from `prepare(*folders)`. A split in the config overrides its own.
+
+    A script that makes its own audio also has `synthesise(corpus, folder)`, which returns the corpus with it.
+    """
 
     reference: list[Transcript]
     hypotheses: dict[str, list[Transcript]] = field(default_factory=dict)
     dev: list[str] = field(default_factory=list)
     test: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)  # by name, further text to leave in data/prepared
 
 
 def _find(recipe: Recipe, name: str, is_first: bool) -> Path:
@@ -33,7 +37,7 @@ def _find(recipe: Recipe, name: str, is_first: bool) -> Path:
     given = recipe.corpus_dir or (settings["dir"] and Path(settings["dir"]))
     corpora = Path(os.environ.get("CORPORA") or recipe.root.parent / "shared/corpora")
     places = [corpora] if not given else [given] if is_first else [given, given.parent, corpora]
-    for place in places:
+    for place in [*places, *map(Path, settings["also_in"] if not (given and is_first) else [])]:
         for candidate in (place / name, *sorted(place.glob(f"{name}.tar*")), place / f"{name}.zip"):
             if candidate.exists():
                 return candidate
@@ -73,7 +77,8 @@ def _from_config(settings: dict) -> Corpus:
 
     if not settings["reference"]:
         return Corpus([])
-    reference = [labelled_by_marks(t) for t in read(settings["reference"], allow_pipes=settings["allow_pipes"])]
+    options = {name: settings[name] for name in ("allow_pipes", "boundaries")}
+    reference = [labelled_by_marks(t) for t in read(settings["reference"], **options)]
     if not any(transcript.boundaries.any() for transcript in reference):
         raise ProsodyError(f"{settings['reference']} has no sentence ends; corpus.reference must be punctuated")
     if settings["audio"]:
@@ -107,11 +112,14 @@ def products(recipe: Recipe) -> list[Product]:
     def inputs() -> object:
         given = [settings["reference"], settings["audio"], *settings["hypotheses"].values()]
         paths = [*corpus_folders(recipe), *(Path(path) for path in given if path)]
-        return paths, file_states(paths), script and script.read_text(), split["dev"], split["test"]
+        return paths, file_states(paths), script and script.read_text(), split["dev"], split["test"], settings["boundaries"]
 
     def make(folder: Path) -> None:
         if script:
-            corpus = runpy.run_path(str(script))["prepare"](*corpus_folders(recipe))
+            functions = runpy.run_path(str(script))
+            corpus = functions["prepare"](*corpus_folders(recipe))
+            if "synthesise" in functions:
+                corpus = functions["synthesise"](corpus, recipe.data / "speech")
             if not corpus.reference:
                 raise ProsodyError(f"found no transcripts in {corpus_folders(recipe)[0]}; check --corpus-dir")
         else:
@@ -122,6 +130,8 @@ def products(recipe: Recipe) -> list[Product]:
             if not any(transcript.recording in recordings for transcript in transcripts) and recordings:
                 raise ProsodyError(f"the hypotheses {name} share no recording id with the reference")
             write_cuts(folder / f"{name}.jsonl.gz", transcripts)
+        for name, text in corpus.files.items():
+            (folder / name).write_text(text, "utf-8")
         entries = {
             name: {
                 "part": parts[name],

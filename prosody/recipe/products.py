@@ -35,25 +35,25 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps([__version__, value], sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _stamp(folder: Path) -> dict[str, str]:
+def _stamp(folder: Path) -> dict[str, Any]:
     return json.loads((folder / STAMP).read_text()) if (folder / STAMP).exists() else {}
 
 
-def _content(folder: Path) -> str:
+def _content(folder: Path) -> dict[str, str]:
     digests = {}
     for path in sorted(folder.rglob("*")):
         if path.is_file():
             with path.open("rb") as stream:
                 digests[str(path.relative_to(folder))] = hashlib.file_digest(stream, "sha256").hexdigest()
-    return _digest(digests)
+    return digests
 
 
-def require(folder: Path, stage: str) -> str:
-    """A digest of a finished folder's content."""
-    if not (stamp := _stamp(folder)):
+def require(folder: Path, stage: str, file: str | None = None) -> str:
+    """A digest of a finished folder's content, or of one file in it."""
+    if not (stamp := _stamp(folder)) or (file and file not in stamp["content"]):
         number = STAGES.index(stage)
-        raise ProsodyError(f"{folder} is missing; stage {number} ({stage}) makes it: run with --stage {number}")
-    return stamp["content"]
+        raise ProsodyError(f"{folder / (file or '')} is missing; stage {number} ({stage}) makes it: run with --stage {number}")
+    return stamp["content"][file] if file else _digest(stamp["content"])
 
 
 def file_states(paths: Iterable[Path]) -> list[Any]:

@@ -8,14 +8,14 @@ from prosody import model_folder
 from prosody.errors import ProsodyError
 from prosody.features.norms import Norms
 from prosody.recipe.config import Settings, check_names
-from prosody.recipe.datasets import data_digest, examples, norms_folder
+from prosody.recipe.datasets import data_digest, examples, norms_folder, transcripts
 from prosody.recipe.products import STAGES, Product, file_states, require
 from prosody.recipe.workspace import Recipe
 from prosody.segmenters.kinds import KINDS, part_class
 from prosody.segmenters.training import TrainingData
 
-_RECIPE_SETTINGS = dict.fromkeys(("kind", "train_on", "tune_on", "report"))
-_RESERVED = ("final", "folds", "log", "output", "results")
+_RECIPE_SETTINGS = dict.fromkeys(("kind", "train_on", "tune_on", "recordings_of", "ablation"))
+_RESERVED = ("compounds", "final", "folds", "gmm", "log", "output", "recomposed", "results", "systems")
 
 
 def model_settings(recipe: Recipe, name: str) -> Settings:
@@ -38,7 +38,10 @@ def stage_of(recipe: Recipe, name: str, users: tuple[str, ...] = ()) -> str:
     if name in users:
         raise ProsodyError(f"the model {name} uses itself, by way of {' and '.join(users)}")
     stages = [stage_of(recipe, used, (*users, name)) for used in used_models(recipe, name)]
-    return max([KINDS[model_settings(recipe, name)["kind"]].stage, *stages], key=STAGES.index)
+    own = KINDS[model_settings(recipe, name)["kind"]].stage
+    if own == "combine" and set(stages) == {"language models"}:
+        return "language models"  # an interpolation of language models is one itself, which an HMM can use
+    return max([own, *stages], key=STAGES.index)
 
 
 def datasets_of(recipe: Recipe, settings: Settings) -> tuple[list[str], list[str]]:
@@ -62,13 +65,13 @@ def _inputs(recipe: Recipe, fold: str, name: str) -> Any:
 
 
 @cache
-def _shared_parts(recipe: Recipe, fold: str) -> dict[str, Any]:
+def shared_parts(recipe: Recipe, fold: str) -> dict[str, Any]:
     return {}
 
 
 def load_part(recipe: Recipe, fold: str, name: str) -> Any:
     """A trained part. Within a job, models share the parts that they have in common, and their results."""
-    folder, parts = recipe.model_folder(fold, name), _shared_parts(recipe, fold)
+    folder, parts = recipe.model_folder(fold, name), shared_parts(recipe, fold)
     if name not in parts:
         require(folder, stage_of(recipe, name))
         model_folder.load_parts(folder, model_folder.read_card(folder), parts)
@@ -91,19 +94,23 @@ def _train(recipe: Recipe, fold: str, name: str, folder: Path) -> None:
         used |= model_folder.copy_parts(recipe.model_folder(fold, other), card, folder)
         credits += card["trained_on"]
     train_on, tune_on = datasets_of(recipe, settings)
+    training = [example for dataset in train_on for example in examples(recipe, dataset, fold, "train")]
+    if other_condition := settings.get("recordings_of"):
+        shared = {transcript.recording for transcript in transcripts(recipe, other_condition, fold, "train")}
+        training = [example for example in training if example.reference.recording in shared]
     data = TrainingData(
-        [example for dataset in train_on for example in examples(recipe, dataset, fold, "train")],
+        training,
         [example for dataset in tune_on for example in examples(recipe, dataset, fold, "dev")],
         Norms.load(norms_folder(recipe, fold)),
         folder / "training",
         recipe.config["seed"],
         recipe.config["language"],
-        {other: recipe.model_folder(fold, other) / "training" for other in used},
     )
     for part_name, found in (("training", data.train), ("development", data.dev)):
         if not any(example.reference.boundaries[example.usable].any() for example in found):
             raise ProsodyError(f"the {part_name} data for {name} has no boundaries; check the split and the reference")
     own = {key: value for key, value in settings.items() if key == "kind" or key not in _RECIPE_SETTINGS}
+    own |= {} if set(train_on) & set(recipe.config["train_on"]) else {"trained_elsewhere": True}
     part = part_class(settings["kind"])(own, {other: load_part(recipe, fold, other) for other in used})
     data.scratch.mkdir()
     (folder / "parts" / name).mkdir(parents=True)

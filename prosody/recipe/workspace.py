@@ -122,6 +122,6 @@ class Recipe:
     def borrowed(self) -> list[str]:
         """The other recipes whose data this one uses."""
         sections = [self.config, *self.config["models"].values()]
-        keys = ("train_on", "tune_on", "test_on")
+        keys = ("train_on", "tune_on", "test_on", "k2_text")
         names = [name for section in sections for key in keys for name in section.get(key) or []]
         return sorted({name.split("/")[0] for name in names if "/" in name})

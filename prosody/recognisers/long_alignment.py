@@ -4,6 +4,7 @@ import numpy as np
 
 from prosody.acoustics.audio import read_samples
 from prosody.recognisers import sphinx
+from prosody.recognisers.aligned import AlignedWord, with_alignment
 from prosody.recognisers.chunks import RATE
 from prosody.scoring.alignment import stretches, with_hypothesis_times
 from prosody.transcript import Transcript
@@ -34,14 +35,14 @@ def force_align(reference: Transcript, hypothesis: Transcript) -> Transcript:
     assert reference.audio is not None
     samples, rough = read_samples(reference.audio, RATE), with_hypothesis_times(reference, hypothesis)
     cuts = [*anchors(reference, hypothesis), (len(reference), len(samples) / RATE)]
-    words: list[sphinx.AlignedWord] = []
+    words: list[AlignedWord] = []
     for (first, start), (stop, end) in zip(cuts, cuts[1:]):
         piece = samples[int(start * RATE) : int(end * RATE)]
         aligned = sphinx.align(piece, reference.words[first:stop], start) if end - start < _LONGEST else None
         if aligned is None:
             print(f"{reference.recording}: could not align {start:.1f} to {end:.1f} s", flush=True)
             aligned = [
-                sphinx.AlignedWord(rough.words[n], rough.start[n], rough.end[n], []) for n in range(first, stop)
+                AlignedWord(rough.words[n], rough.start[n], rough.end[n], []) for n in range(first, stop)
             ]
         words += aligned
-    return sphinx.with_alignment(reference, words)
+    return with_alignment(reference, words)

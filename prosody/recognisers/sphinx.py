@@ -14,6 +14,7 @@ from num2words import num2words
 from pocketsphinx import Decoder
 
 from prosody.acoustics.audio import read_samples
+from prosody.recognisers.aligned import AlignedWord, with_alignment
 from prosody.recognisers.chunks import RATE, chunk_name, chunks
 from prosody.transcript import Array, AudioSource, Phones, Transcript
 from prosody.words import token_of
@@ -25,13 +26,6 @@ _LETTER_SOUNDS = dict(
         "AE,B,K,D,EH,F,G,HH,IH,JH,K,L,M,N,OW,P,K,R,S,T,AH,V,W,K S,IY,Z".split(","),  # noqa: SIM905
     )
 )
-
-
-class AlignedWord(NamedTuple):
-    word: str
-    start: float
-    end: float
-    phones: list[tuple[str, float, float]]
 
 
 @cache
@@ -88,14 +82,6 @@ def align(samples: Array, words: Sequence[str], offset: float) -> list[AlignedWo
             phones = [(p.name, offset + p.start * FRAME, offset + (p.start + p.duration) * FRAME) for p in entry]
             aligned.append(AlignedWord(words[len(aligned)], phones[0][1], phones[-1][2], phones))
     return aligned if len(aligned) == len(words) else None
-
-
-def with_alignment(transcript: Transcript, words: Sequence[AlignedWord]) -> Transcript:
-    rows = [(number, *phone) for number, word in enumerate(words) for phone in word.phones]
-    times = np.array([row[2:] for row in rows], float).reshape(-1, 2)
-    phones = Phones([row[1] for row in rows], np.array([row[0] for row in rows], int), *times.T)
-    start, end = np.array([word[1:3] for word in words], float).reshape(-1, 2).T
-    return replace(transcript, words=[word.word for word in words], start=start, end=end, phones=phones)
 
 
 def recognise(recording: str, channel: str, audio: AudioSource, folder: Path) -> Transcript:

@@ -79,16 +79,22 @@ class Segmenter(Part):
 
 
 def fit_calibration(log_odds: Array, truth: Array) -> list[float]:
-    """Platt's slope and offset, by Newton's method with a weak pull towards no change."""
-    design, neutral = np.column_stack([log_odds, np.ones(len(truth))]), np.array([1.0, 0.0])
-    weights = neutral.copy()
-    for _ in range(50):
-        probability = sigmoid(design @ weights)
-        curvature = design.T * (probability * (1 - probability)) @ design + 5 * np.eye(2)
-        step = np.linalg.solve(curvature, design.T @ (probability - truth) + 5 * (weights - neutral))
-        weights -= step / max(1, 4 * np.abs(step).max())
-    return weights.round(4).tolist()
+    """Platt's slope and offset, with a weak pull towards no change."""
+    change = fit_offsets(np.column_stack([log_odds, np.ones(len(truth))]), log_odds, truth, 0.2)
+    return (change + [1, 0]).round(4).tolist()
 
 
 def calibrated(log_odds: Array, calibration: list[float]) -> Array:
     return sigmoid(calibration[0] * log_odds + calibration[1])
+
+
+def fit_offsets(matrix: Any, base: Array, truth: Array, variance: float | Array) -> Array:
+    """The weights of a logistic regression on top of the log-odds `base`."""
+    from scipy.optimize import minimize
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        odds = base + matrix @ weights
+        value = np.logaddexp(0, np.where(truth, -odds, odds)).sum() + (weights**2 / variance).sum() / 2
+        return value, matrix.T @ (sigmoid(odds) - truth) + weights / variance
+
+    return minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 100}).x

@@ -3,6 +3,7 @@
 As in BoosTexter the result is a sum of confidence-rated stumps. LightGBM fits them, to the logistic loss.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,7 +22,7 @@ from prosody.transcript import Array
 def telling_keys(keys: Array, truth: Array, count: int) -> Array:
     """The n-grams whose boundary rate differs most surely from the overall one. No stump would ask for others."""
     distinct, index, seen = np.unique(keys.ravel(), return_inverse=True, return_counts=True)
-    rate = (np.bincount(index, np.repeat(truth, keys.shape[1])) + truth.mean()) / (seen + 1)
+    rate = (np.bincount(index, np.repeat(truth, keys.shape[1]), len(seen)) + truth.mean()) / (seen + 1)
     gain = seen * (rate * np.log(rate / truth.mean()) + (1 - rate) * np.log((1 - rate) / (1 - truth.mean())))
     return np.sort(distinct[np.argsort(-gain * (seen > 2), kind="stable")[:count]])
 
@@ -37,21 +38,28 @@ class Boosting(Discriminative):
         "rounds": 2000,
         "leaves": 2,
         "learning_rate": 0.5,
+        "augment": False,  # train across timing styles and shared channels
     }
 
     def _matrix(self, keys: Array, prosody: Array, inputs: Array) -> Any:
         from scipy.sparse import csr_matrix, hstack
 
+        if not keys.shape[1]:
+            return np.hstack([prosody, inputs], dtype=np.float32)
         ngrams = indicator_matrix(find_sorted(self._keys, keys), len(self._keys))
         return hstack([csr_matrix(np.hstack([prosody, inputs], dtype=np.float32)), ngrams], "csr")
 
     def keys(self, observation: Observation) -> Array:
         has_text = self.settings["words"] or self.settings["streams"]
-        return super().keys(observation) if has_text else np.zeros((len(observation), 1), np.uint64)
+        return super().keys(observation) if has_text else np.zeros((len(observation), 0), np.uint64)
 
     def train(self, data: TrainingData, folder: Path) -> None:
         import lightgbm
 
+        if self.settings["augment"]:
+            from prosody.segmenters.augment import all_disguised
+
+            data = replace(data, train=all_disguised(data.train, data.norms, data.seed))
         settings, truth = self.settings, labels(data.train)
         names = settings["features"] = forest.choose_features(settings["features"], data.train)
         keys = gather(data.train, lambda example: self.keys(example.observation))

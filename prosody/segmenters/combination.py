@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from prosody.features.observation import Observation
-from prosody.segmenters.base import Segmenter
+from prosody.segmenters.base import Segmenter, fit_offsets, logit, sigmoid
 from prosody.segmenters.training import TrainingData, gather, labels
 from prosody.transcript import Array
 
@@ -39,6 +39,21 @@ class Interpolation(Combination):
         """An interpolation of hidden-event models can stand in an HMM: each decodes with the evidence."""
         decoded = [self.parts[name].decode(observation, evidence) for name in self.settings["members"]]
         return np.average(decoded, axis=0, weights=self.settings["weights"])
+
+
+class Product(Combination):
+    """A weighted sum of log-odds. With strong members it does better than a weighted sum of probabilities."""
+
+    def _design(self, observation: Observation) -> Array:
+        return np.column_stack([logit(self.columns(observation)), np.ones(len(observation))])
+
+    def train(self, data: TrainingData, folder: Path) -> None:
+        design = gather(data.dev, lambda example: self._design(example.observation))
+        even = np.append(np.full(design.shape[1] - 1, 1 / (design.shape[1] - 1)), 0)
+        self.settings["weights"] = (even + fit_offsets(design, design @ even, labels(data.dev), 0.1)).round(4).tolist()
+
+    def predict(self, observation: Observation) -> Array:
+        return sigmoid(self._design(observation) @ self.settings["weights"])
 
 
 class Voting(Combination):

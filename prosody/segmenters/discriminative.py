@@ -1,4 +1,4 @@
-"""What MaxEnt, boosting and stacking share: token streams, and other models' posteriors as inputs."""
+"""What MaxEnt and boosting share: token streams, and other models' posteriors as inputs."""
 
 import tempfile
 from dataclasses import replace
@@ -22,7 +22,7 @@ def held_out_posteriors(part: Segmenter, data: TrainingData) -> list[Array]:
     A model's posteriors on its own training data are too good, and a second model would trust them too much.
     """
     folds = recording_folds(data.train, _FOLDS)
-    if part.settings.get("files") or len(set(folds)) < 2:
+    if part.settings.get("files") or part.settings.get("trained_elsewhere") or len(set(folds)) < 2:
         return [part.posteriors(example.observation) for example in data.train]
     posteriors = [np.zeros(0)] * len(folds)
     for fold in sorted(set(folds)):

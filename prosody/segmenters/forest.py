@@ -20,7 +20,8 @@ _ARBITRARY = ("turn.speaker",)  # a number that means nothing in another recordi
 def choose_features(wanted: Sequence[str] | None, examples: Sequence[Example]) -> list[str]:
     """Feature names from names, patterns and groups; by default, all that the training data has."""
     columns = {name: None for e in examples for name, v in e.observation.features.columns.items() if not np.isnan(v).all()}
-    names = [name for name in in_context(columns) if split_name(name)[1] not in _ARBITRARY]
+    timed = any(not np.isnan(example.reference.start).all() for example in examples)
+    names = [name for name in in_context(columns if timed else []) if split_name(name)[1] not in _ARBITRARY]
     if wanted is None:
         return names
 
@@ -44,10 +45,14 @@ def options(seed: int, **own: Any) -> dict[str, Any]:
     return {**fixed, "seed": seed, "max_bin": 63, **own}
 
 
-def load_booster(path: Path) -> Any:
+def parse_booster(text: str) -> Any:
     import lightgbm
 
-    return lightgbm.Booster(model_str=path.read_text())
+    return lightgbm.Booster(model_str=text)
+
+
+def load_booster(path: Path) -> Any:
+    return parse_booster(path.read_text())
 
 
 def save_booster(booster: Any, path: Path) -> None:

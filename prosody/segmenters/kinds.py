@@ -26,10 +26,11 @@ KINDS = {
     "hmm": Kind("segmenters.hmm", "Hmm", "trees"),
     "maxent": Kind("segmenters.maxent", "MaxEnt", "MaxEnt and boosting"),
     "boosting": Kind("segmenters.boosting", "Boosting", "MaxEnt and boosting"),
-    "stacking": Kind("segmenters.stacking", "Stacking", "MaxEnt and boosting"),
     "neural": Kind("segmenters.neural", "Neural", "neural"),
     "interpolation": Kind("segmenters.combination", "Interpolation", "combine"),
+    "product": Kind("segmenters.combination", "Product", "combine"),
     "voting": Kind("segmenters.combination", "Voting", "combine"),
+    "corrected": Kind("segmenters.correction", "Corrected", "combine"),
     "listening": Kind("segmenters.listening", "Listening", "combine"),
 }
 

@@ -1,6 +1,6 @@
 """What the parts of a model are trained on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -32,8 +32,7 @@ class Example:
 
 @dataclass(frozen=True)
 class TrainingData:
-    """`scratch` is a folder for by-products, such as ARPA files, that are no part of the model.
-    `scratch_of` has those of the parts in use."""
+    """`scratch` is a folder for by-products, such as ARPA files, that are no part of the model."""
 
     train: Sequence[Example]
     dev: Sequence[Example]
@@ -41,7 +40,6 @@ class TrainingData:
     scratch: Path
     seed: int = 0
     language: str = "en"
-    scratch_of: Mapping[str, Path] = field(default_factory=dict)
 
 
 def gather(examples: Sequence[Example], values: Callable[[Example], Any]) -> Array:

@@ -53,6 +53,20 @@ def likelihood_ratio(forests: Sequence[Any], balance: float, matrix: Array) -> A
     return logit(np.clip(posterior, 0.002, 0.998)) - balance
 
 
+def usage(forests: Sequence[Any], names: Sequence[str]) -> dict[str, float]:
+    """Each feature's share of the questions that training samples are asked, the most used first."""
+    asked = np.zeros(len(names))
+    for trees in forests:
+        lines = [line.split("=", 1) for line in trees.model_to_string().splitlines() if "=" in line]
+        features, counts = (
+            np.array(" ".join(value for key, value in lines if key == name).split(), int)
+            for name in ("split_feature", "internal_count")
+        )
+        asked += np.bincount(features, counts, len(asked))
+    shares = (asked / max(asked.sum(), 1)).round(5).tolist()
+    return dict(sorted(zip(names, shares), key=lambda item: -item[1]))
+
+
 class Trees(Segmenter):
     defaults = {
         "features": None,  # names, patterns or groups; by default all
@@ -72,9 +86,10 @@ class Trees(Segmenter):
         self.fit(data.train, names, data.seed)
         for number, trees in enumerate(self.forests):
             forest.save_booster(trees, folder / f"ensemble{number:02}.txt")
-        (folder / "usage.json").write_text(json.dumps(self.usage()))
+        (folder / "usage.json").write_text(json.dumps(usage(self.forests, names)))
 
     def fit(self, examples: Sequence[Example], names: list[str], seed: int) -> Self:
+        examples = [example for example in examples if not np.isnan(example.reference.start).all()]
         truth, matrix = labels(examples), forest.feature_matrix(examples, names)
         self.forests, balance = bag_ensembles(matrix, truth, self.settings["bags"], self.settings["leaves"], seed)
         self.settings |= {"features": names, "balance": balance, "prior": float(logit(truth.mean()))}
@@ -83,19 +98,6 @@ class Trees(Segmenter):
     def load(self, folder: Path) -> Self:
         self.forests = [forest.load_booster(path) for path in sorted(folder.glob("ensemble*.txt"))]
         return self
-
-    def usage(self) -> dict[str, float]:
-        """Each feature's share of the questions that training samples are asked, the most used first."""
-        asked = np.zeros(len(self.settings["features"]))
-        for trees in self.forests:
-            lines = [line.split("=", 1) for line in trees.model_to_string().splitlines() if "=" in line]
-            features, counts = (
-                np.array(" ".join(value for key, value in lines if key == name).split(), int)
-                for name in ("split_feature", "internal_count")
-            )
-            asked += np.bincount(features, counts, len(asked))
-        shares = (asked / max(asked.sum(), 1)).round(5).tolist()
-        return dict(sorted(zip(self.settings["features"], shares), key=lambda item: -item[1]))
 
     def evidence(self, observation: Observation) -> Array:
         """The log-likelihood ratio at each word; 0 where no time is known."""

@@ -10,3 +10,6 @@ split:
   test: [talk11, talk12]
 recognisers: {asr: pocketsphinx}
 train_on: [ref, asr]
+models:
+  # A toy trained from scratch, so that the demo downloads no encoder.
+  neural: {encoder: null, layers: 1, window: 32, margin: 4, batch_pieces: 256, epochs: 12, learning_rate: 0.001}

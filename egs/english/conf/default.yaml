@@ -4,7 +4,7 @@ tune_on: [ami/ref, earnings/asr, interviews/ref, interviews/asr, speeches/ref]
 models:
   neural:
     kind: neural
-    keep_layers: 4
+    layers: 4
     epochs: 6
     augment: true
     train_on: &everything
@@ -20,9 +20,11 @@ models:
       - speeches/ref
     other_style: [icsi/ref]
     weights:
-      ami/ref: 0.7
+      ami/ref: 0.5
       earnings/asr_librispeech: 0.4
-      icsi/ref: 0.15
-      interviews/ref: 3
-      interviews/asr: 3
-      speeches/ref: 0.7
+      icsi/ref: 0.1
+      # Small sets, which more passes would teach by heart.
+      interviews/ref: 0.6
+      interviews/asr: 0.6
+      librispeech/ref: 0.5
+      librispeech/asr: 0.5

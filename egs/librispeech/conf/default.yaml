@@ -11,3 +11,13 @@ split:
   group: '\d+'  # the reader
 recognisers: {asr: wav2vec2, sphinx: pocketsphinx}
 train_on: [ref, asr]
+models:
+  hmm_meetings: {kind: ngram, train_on: [ami/ref, icsi/ref], min_count: 2}
+  hmm_text: {kind: interpolation, members: [hmm_words, hmm_meetings]}
+  hmm: {text: hmm_text}
+  maxent: {posteriors: [trees, hmm_meetings]}
+  boosting: {posteriors: [hmm_meetings]}
+  neural: null  # too little text to fine-tune on
+  combined: null
+final: interpolated
+compare: [[trees, trees_pause], [interpolated, hmm], [interpolated, maxent], [interpolated, boosting]]

@@ -1,7 +1,7 @@
 corpus:
   prepare: prepare_speeches.py
   folders: [state_union]
-  dir: ~/nltk_data/corpora
+  also_in: [~/nltk_data/corpora]
   source: NLTK's data (python -m nltk.downloader state_union), or conda-forge's nltk_data
   licence: public domain
   credit: US State of the Union addresses, compiled from C-SPAN by Kathleen Ahrens

@@ -19,7 +19,8 @@ from prosody.transcript import Array
 # The network's outputs for a word.
 BOUNDARY, TYPE, COMMA, CASE, OUTPUTS = 0, slice(1, 5), 5, slice(6, 9), 9
 LOWER, TITLE, SPECIAL = range(3)
-_BATCH = 4
+_BATCH = 2
+_SLOWER_FUSED = ["SkipLayerNormFusion"]
 
 
 def windows(size: int, length: int, margin: int) -> tuple[Array, Array]:
@@ -60,9 +61,7 @@ class Neural(Segmenter):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = thread_count(), 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # Without VNNI, the fast 8-bit product saturates; this makes the runtime take an exact one there.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED)
         self._split = Splitter(Tokenizer.from_file(str(folder / "tokenizer.json")))
         self._spellings = json.loads((folder / "spellings.json").read_bytes())
         return self

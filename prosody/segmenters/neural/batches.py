@@ -2,15 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
-from prosody.features.observation import Observation, observe
+from prosody.features.observation import Observation
 from prosody.segmenters.base import Settings
 from prosody.segmenters.neural import LOWER, SPECIAL, TITLE
-from prosody.segmenters.neural.augment import Random, disguise
+from prosody.segmenters.augment import Random, disguised, misheard
 from prosody.segmenters.neural.inputs import FEATURES, Splitter, scaled_features
 from prosody.segmenters.training import Example, TrainingData
 from prosody.transcript import Array, Transcript, Unit
@@ -64,28 +63,16 @@ def encode(reference: Transcript, observation: Observation, split: Splitter, sty
     return pieces.ids, features, table
 
 
-def _misheard(observation: Observation, rate: float, random: Random) -> Observation:
-    tokens = list(observation.tokens)
-    wrong = np.flatnonzero(random.random(len(tokens)) < rate)
-    for at, source in zip(wrong.tolist(), random.integers(len(tokens), size=len(wrong)).tolist()):
-        tokens[at] = observation.tokens[source]
-    return replace(observation, tokens=tokens)
-
-
 def _channels(data: TrainingData, settings: Settings, split: Splitter, random: Random) -> Iterator[Batch]:
     for (dataset, _), group in groupby(data.train, lambda e: (e.dataset, e.reference.recording)):
         examples, style = list(group), int(dataset in settings["other_style"])
         for _ in range(int(settings["weights"].get(dataset, 1) + random.random())):
-            channels, seen = [e.reference for e in examples], [e.observation for e in examples]
-            error_rate = 0.0
-            if settings["augment"]:
-                unlabelled = [replace(channel, speakers=None) for channel in channels]
-                channels, heard, error_rate = disguise(unlabelled, [e.heard for e in examples], random)
-                seen = observe(channels, data.norms, heard)
-            for channel, observation in zip(channels, seen):
-                noisy = _misheard(observation, max(0.75 * error_rate, settings["word_noise"]), random)
-                ids, features, table = encode(channel, noisy, split, style)
-                table[np.flatnonzero(~np.isnan(features[:, -1]))[np.not_equal(noisy.tokens, observation.tokens)], 3] = IGNORED
+            guises, error_rate = disguised(examples, data.norms, random) if settings["augment"] else (examples, 0.0)
+            for example in guises:
+                noisy = misheard(example.observation, max(0.75 * error_rate, settings["word_noise"]), random)
+                ids, features, table = encode(example.reference, noisy, split, style)
+                replaced = np.not_equal(noisy.tokens, example.observation.tokens)
+                table[np.flatnonzero(~np.isnan(features[:, -1]))[replaced], 3] = IGNORED  # their case is unknown
                 yield ids, features, table
 
 

@@ -1,5 +1,6 @@
 """The network in torch, and its export. Windows are never padded, so attention needs no mask."""
 
+import logging
 import warnings
 from pathlib import Path
 from typing import Any
@@ -82,7 +83,7 @@ class Network(nn.Module):
 
 
 def export(network: Network, window: int, path: Path) -> None:
-    """Write the shallowest exit as ONNX, with the encoder's weights in eight bits."""
+    """Write the shallowest exit as ONNX, with the encoder's weights as bytes."""
     import onnx
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
@@ -102,4 +103,6 @@ def export(network: Network, window: int, path: Path) -> None:
         for node in graph.graph.node
         if node.name.startswith(("/layers", "/words")) and node.op_type in ("MatMul", "Gather")
     ]
-    quantize_dynamic(graph, path, ["MatMul", "Gather"], True, weight_type=QuantType.QInt8, nodes_to_quantize=chosen)
+    logging.disable(logging.WARNING)  # it advises a preprocessing step that this graph does not need
+    # Seven bits, since products with eight overflow on processors without VNNI.
+    quantize_dynamic(graph, path, ["MatMul", "Gather"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8, nodes_to_quantize=chosen)

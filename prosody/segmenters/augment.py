@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 from num2words import num2words
 
+from prosody.features.norms import Norms
+from prosody.features.observation import Observation, observe
 from prosody.features.table import Columns, shifted
 from prosody.formats.rows import concatenate
+from prosody.segmenters.training import Example
 from prosody.transcript import Array, Transcript
 from prosody.words import split_marks, token_of
 
@@ -111,7 +115,7 @@ def _stretched_pauses(channel: Transcript, factor: float) -> Transcript:
     return replace(channel, start=channel.start + delay, end=channel.end + delay)
 
 
-def disguise(
+def _disguise(
     channels: Sequence[Transcript], heard: Sequence[Columns], random: Random
 ) -> tuple[list[Transcript], list[Columns], float]:
     """A recording's channels in a random guise, their acoustic features, and a word error rate to apply."""
@@ -129,3 +133,25 @@ def disguise(
     drop_fillers = random.random() < (0.7 if style in ("whisper", "none") else 0.2)
     channels = [without_some_words(channel, random, error_rate, drop_fillers) for channel in channels]
     return [retimed(channel, style, random) for channel in channels], [{} for _ in channels], error_rate
+
+
+def disguised(examples: Sequence[Example], norms: Norms, random: Random) -> tuple[list[Example], float]:
+    """The examples of one recording in a random guise, and a word error rate to apply."""
+    channels = [replace(example.reference, speakers=None) for example in examples]
+    channels, heard, error_rate = _disguise(channels, [example.heard for example in examples], random)
+    seen = observe(channels, norms, heard)
+    return [Example(examples[0].dataset, *parts) for parts in zip(channels, seen, heard)], error_rate
+
+
+def all_disguised(examples: Sequence[Example], norms: Norms, seed: int) -> list[Example]:
+    random = np.random.default_rng(seed)
+    recordings = groupby(examples, lambda example: (example.dataset, example.reference.recording))
+    return [example for _, group in recordings for example in disguised(list(group), norms, random)[0]]
+
+
+def misheard(observation: Observation, rate: float, random: Random) -> Observation:
+    tokens = list(observation.tokens)
+    wrong = np.flatnonzero(random.random(len(tokens)) < rate)
+    for at, source in zip(wrong.tolist(), random.integers(len(tokens), size=len(wrong)).tolist()):
+        tokens[at] = observation.tokens[source]
+    return replace(observation, tokens=tokens, memo={})

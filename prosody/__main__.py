@@ -1,0 +1,5 @@
+import sys
+
+from prosody.cli import main
+
+sys.exit(main())

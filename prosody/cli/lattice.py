@@ -1,0 +1,88 @@
+"""`prosody lattice`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+
+from prosody import formats
+from prosody.acoustics.audio import AudioIndex
+from prosody.errors import ProsodyError
+from prosody.formats.ctm import read_segments
+from prosody.lattice import jobs
+from prosody.lattice.archive import Archive
+from prosody.lattice.graph import Lattice
+from prosody.lattice.symbols import Symbols
+from prosody.lm import BOUNDARY
+from prosody.lm.arpa import read_arpa
+from prosody.model import load_model
+from prosody.transcript import Transcript
+
+
+def _archive(options: Namespace) -> Archive:
+    if options.frame_shift is not None and not 0 < options.frame_shift <= 1:
+        raise ProsodyError("--frame-shift is in seconds, such as 0.03")
+    if options.acoustic_scale is not None and not 0 <= options.acoustic_scale < 1e6:
+        raise ProsodyError("--acoustic-scale must be 0 or more")
+    return Archive(Symbols.read(options.words) if options.words else Symbols(), options.frame_shift, options.acoustic_scale)
+
+
+def _segments(options: Namespace) -> jobs.Segments:
+    return read_segments(options.segments) if options.segments else None
+
+
+def _write(archive: Archive, lattices: Iterable[Lattice], options: Namespace) -> None:
+    def spelling_kept(lattices: Iterable[Lattice]) -> Iterator[Lattice]:
+        for lattice in lattices:
+            # With a table to write, labels become ids, as Kaldi's tools need.
+            archive.spelled &= not options.words_out or archive.format == "kaldi-text"
+            yield lattice
+        if archive.wrote_ids and not options.words_out and set(archive.symbols.added) - {BOUNDARY}:
+            raise ProsodyError("the output has word ids that no table explains; pass --words-out")
+
+    archive.write(spelling_kept(lattices), options.output, options.format)
+    if options.words_out:
+        archive.symbols.write(options.words_out)
+    elif archive.wrote_ids and archive.symbols.added:
+        print(f"prosody: {BOUNDARY} has the id {archive.symbols.id_of(BOUNDARY)}; --words-out writes the table", file=sys.stderr)
+
+
+def convert(options: Namespace) -> None:
+    archive = _archive(options)
+    _write(archive, archive.read(options.input), options)
+
+
+def segment(options: Namespace) -> None:
+    if options.old_lm and not options.rescore:
+        raise ProsodyError("--old-lm is for --rescore")
+    archive, segments = _archive(options), _segments(options)
+    index = options.audio and AudioIndex(options.audio, {place.recording for place in (segments or {}).values()}, options.allow_pipes)
+
+    def with_audio(best: Transcript) -> Transcript:
+        return index.attach([best])[0] if index else best
+
+    lattices = archive.read(options.input)
+    if options.compounds:
+        from prosody.compounds.lattices import recompose_lattices
+        from prosody.compounds.model import load_compounds
+
+        lattices = recompose_lattices(lattices, archive.symbols, load_compounds(options.compounds))
+    model, old_lm = load_model(options.model), read_arpa(options.old_lm) if options.old_lm else None
+    results = jobs.segment_lattices(lattices, archive.symbols, model, segments, with_audio, options.keep_sums, options.rescore, old_lm)
+    _write(archive, results, options)
+
+
+def recompose(options: Namespace) -> None:
+    from prosody.compounds.lattices import recompose_lattices
+    from prosody.compounds.model import load_compounds
+
+    if options.old_lm and not options.lm:
+        raise ProsodyError("--old-lm is for rescoring with --lm")
+    archive = _archive(options)
+    lm, old_lm = (read_arpa(path) if path else None for path in (options.lm, options.old_lm))
+    _write(archive, recompose_lattices(archive.read(options.input), archive.symbols, load_compounds(options.model), lm, old_lm), options)
+
+
+def best_path(options: Namespace) -> None:
+    archive, format = _archive(options), formats.output_format(options.output, options.format)
+    transcripts = jobs.best_paths(archive.read(options.input), archive.symbols, _segments(options), options.language)
+    formats.write(transcripts, options.output, format)

@@ -1,0 +1,1 @@
+"""German compounds: splitting, choosing what stays whole, and recomposing (Berton and others 1996)."""

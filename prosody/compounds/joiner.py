@@ -1,0 +1,147 @@
+"""Deciding whether two neighbouring words are parts of one compound, seen before or not."""
+
+import zlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+
+from prosody.compounds.numbers import number_parts
+from prosody.compounds.selection import Splits
+from prosody.compounds.splitter import pack, unpack
+from prosody.lookup import find_sorted
+from prosody.segmenters.base import logit
+from prosody.small_network import SmallNetwork
+from prosody.transcript import Array
+
+CLASSES = 13
+PAUSES = np.array([0.02, 0.15])
+METHODS = ("classifier", "head-tail", "classes")
+Window = tuple[str, str, str, str]  # the word before, the two words, and the word after; empty at an edge
+# The columns for each word: its uses as a whole word, as any unit, before and after a joint, and its class.
+WHOLE, UNIT, HEAD, TAIL, CLASS = range(5)
+_FOLDS = 4
+_SAMPLE = 400_000
+
+
+def windows(words: Sequence[str]) -> list[Window]:
+    return list(zip(["", *words], words, words[1:], [*words[2:], ""]))
+
+
+def _pair_keys(pairs: Sequence[tuple[str, str]]) -> Array:
+    return np.fromiter((zlib.crc32(f"{first} {second}".encode()) for first, second in pairs), np.uint32, len(pairs))
+
+
+@dataclass(frozen=True)
+class Joiner:
+    words: list[str]
+    table: Array
+    apart: Array  # hashes of the pairs seen as two words, sorted
+    class_pairs: Array  # the share of joints among the pairs of each two classes
+    network: SmallNetwork | None = None
+    pause_weights: Array = field(default_factory=lambda: np.array([0.0, -1.0, -3.0]))  # a bias, then one for each of PAUSES
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words))))
+
+    @cached_property
+    def _values(self) -> Array:
+        return np.vstack([self.table, [0, 0, 0, 0, CLASSES]]).astype(np.float32)
+
+    def look_up(self, words: Sequence[str]) -> Array:
+        return self._values[np.fromiter(map(self._rows.get, words, repeat(-1)), np.int64, len(words))]
+
+    def _shares(self, first: Array, second: Array) -> Array:
+        """Berton's probabilities of heading and of ending a compound, and that of his word-class model."""
+        head, tail = ((word[:, column] + 0.1) / (word[:, UNIT] + 1) for word, column in ((first, HEAD), (second, TAIL)))
+        return np.column_stack([head, tail, self.class_pairs[first[:, CLASS].astype(int), second[:, CLASS].astype(int)]])
+
+    def features(self, found: Sequence[Window]) -> Array:
+        sides = [self.look_up(words) for words in zip(*found)]
+        joined = [[a + b for _, a, b, _ in found], [p and p + a + b for p, a, b, _ in found], [n and a + b + n for _, a, b, n in found]]
+        numbers = [any("und" in word or "tausend" in word for word in row) and any(map(number_parts, row)) for row in zip(*joined)]
+        return np.column_stack(
+            [
+                *(np.log1p(self.look_up(words)[:, WHOLE]) for words in joined),
+                find_sorted(self.apart, _pair_keys([window[1:3] for window in found])) >= 0,
+                numbers,
+                logit(self._shares(sides[1], sides[2])),
+                logit(self._shares(sides[0], sides[3])[:, :2]),
+                *(np.log1p(side[:, :CLASS]) for side in sides[1:3]),
+                np.minimum([[len(a), len(b)] for _, a, b, _ in found], 10),
+                *(side[:, CLASS, None] == np.arange(CLASSES + 1) for side in sides),
+            ]
+        ).astype(np.float32)
+
+    def log_odds(self, found: Sequence[Window], pauses: Array | None = None, method: str = "classifier") -> Array:
+        """That the two middle words of each window are joined. `pauses` are the seconds between them."""
+        if not found:
+            return np.zeros(0)
+        if method != "classifier":
+            shares = self._shares(*(self.look_up([window[place] for window in found]) for place in (1, 2)))
+            return logit(np.sqrt(shares[:, 0] * shares[:, 1]) if method == "head-tail" else shares[:, 2])
+        assert self.network is not None
+        odds = np.concatenate([self.network.log_odds(self.features(found[at : at + 20_000])) for at in range(0, len(found), 20_000)])
+        return odds if pauses is None else odds + pause_features(pauses) @ self.pause_weights
+
+    @classmethod
+    def count(cls, sentences: Sequence[Sequence[str]], splits: Splits, classes: Mapping[str, int]) -> "Joiner":
+        whole = Counter(word for sentence in sentences for word in sentence)
+        columns: list[Counter[str]] = [whole, Counter(), Counter(), Counter()]
+        joints, pairs = np.zeros((2, CLASSES + 1, CLASSES + 1))
+        for word, count in whole.items():
+            parts = splits.get(word, [word])
+            for column, chosen in zip(columns[1:], (parts, parts[:-1], parts[1:])):
+                column.update(dict.fromkeys(chosen, count))
+            for first, second in zip(parts, parts[1:]):
+                joints[classes.get(first, CLASSES), classes.get(second, CLASSES)] += count
+        apart: Counter[tuple[str, str]] = Counter()
+        for (first, second), count in Counter(pair for sentence in sentences for pair in zip(sentence, sentence[1:])).items():
+            first, second = splits.get(first, [first])[-1], splits.get(second, [second])[0]
+            pairs[classes.get(first, CLASSES), classes.get(second, CLASSES)] += count
+            # Only pairs that could be mistaken for a compound are worth their room.
+            if first + second in whole or 50 * columns[HEAD][first] > columns[UNIT][first] and 50 * columns[TAIL][second] > columns[UNIT][second]:
+                apart[first, second] += count
+        words = sorted(whole | columns[UNIT])
+        table = np.array([*([column[word] for word in words] for column in columns), [classes.get(word, CLASSES) for word in words]]).T
+        return cls(words, table, np.unique(_pair_keys(list(apart))), (joints + 0.01) / (joints + pairs + 1))
+
+    @classmethod
+    def fit(cls, sentences: Sequence[Sequence[str]], splits: Splits) -> "Joiner":
+        """The classifier learns from text that the counts have not seen, so it meets unseen compounds."""
+        from prosody.features.classes import induce_classes
+
+        units = [[part for word in sentence for part in splits.get(word, (word,))] for sentence in sentences]
+        classes = {word: number - 2 for word, number in induce_classes(units, CLASSES).items()}
+        held_out = np.arange(len(sentences)) // 200 % _FOLDS == 0  # in runs, as a topic's compounds come together
+        counts = cls.count([sentence for sentence, out in zip(sentences, held_out) if not out], splits, classes)
+        found: list[Window] = []
+        truth: list[bool] = []
+        for number in np.random.default_rng(0).permutation(np.flatnonzero(held_out)).tolist():
+            if len(truth) < _SAMPLE:
+                found += windows(units[number])
+                truth += [at > 0 for word in sentences[number] for at in range(len(splits.get(word, (word,))))][1:]
+        network = SmallNetwork.fit(counts.features(found), np.array(truth), 32, 1e-3, 8)
+        return replace(cls.count(sentences, splits, classes), network=network)
+
+    def save(self, folder: Path) -> None:
+        assert self.network is not None
+        arrays = {"apart": self.apart, "class_pairs": self.class_pairs, "pause_weights": self.pause_weights}
+        np.savez_compressed(folder / "counts.npz", words=pack(self.words), table=self.table.T.astype(np.int32, "C"), **arrays)
+        self.network.save(folder / "network.npz")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Joiner":
+        with np.load(folder / "counts.npz") as stored:
+            arrays = stored["table"].T, stored["apart"], stored["class_pairs"]
+            return cls(unpack(stored["words"]), *arrays, SmallNetwork.load(folder / "network.npz"), stored["pause_weights"])
+
+
+def pause_features(pauses: Array) -> Array:
+    """All zero where the pause is unknown."""
+    return np.column_stack([~np.isnan(pauses), pauses[:, None] > PAUSES]).astype(float)

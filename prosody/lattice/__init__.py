@@ -1,0 +1,1 @@
+"""Word lattices: the graph, its formats, and sentence-unit arcs."""

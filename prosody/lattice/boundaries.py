@@ -1,0 +1,173 @@
+"""Sentence units in lattices.
+
+The hidden-event LM is decoded over all the paths of a channel's lattices. What the whole model knows beyond
+that LM (prosody, and the other segmenters) is worked out on the best path, as log-odds at each junction in
+time, and counts for every word that ends there. So a lattice with one path gets the model's own posteriors.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prosody.errors import ProsodyError
+from prosody.features.observation import observe
+from prosody.lattice.expand import BEAM, MAX_HISTORIES, expand, state_after, unfolded
+from prosody.lattice.graph import Lattice, concatenated
+from prosody.lattice.rescoring import UNKNOWN_COST, without_lm, words_in
+from prosody.lattice.streams import LatticeStream
+from prosody.lm import BOUNDARY, END, START, UNKNOWN
+from prosody.lm.estimate import estimate
+from prosody.lm.hidden_event import event_scores, forward_backward
+from prosody.lm.table import NgramTable
+from prosody.model import Model
+from prosody.segmenters.base import logit
+from prosody.transcript import Array, Transcript
+
+LATTICE_BEAM = 10.0  # arcs on no path this close to the best are judged from their own word alone
+_JUNCTION = 0.08  # seconds within which words count as ending together
+_CERTAIN, _LONG_PAUSE = 30.0, 3.0  # log-odds at the end of a recording, and of a lattice whose sequel is unknown
+_GROUP = 100_000  # arcs expanded at a time, with a lattice of context on each side
+_NO_PAUSE = 0.05
+_PRIOR = -2.0  # the log-odds of a boundary after a word of speech, roughly
+
+
+def word_lm(model: Model) -> tuple[NgramTable, str]:
+    """The model's first hidden-event LM over words, and its boundary token. A model without one gets a flat one."""
+    for part in model.parts.values():
+        if isinstance(getattr(part, "lm", None), NgramTable) and not part.settings["stream"]:
+            return part.lm, part.settings["boundary"]
+    return estimate([[BOUNDARY]], 1), BOUNDARY
+
+
+@dataclass(frozen=True)
+class Pruning:
+    lattice_beam: float = LATTICE_BEAM
+    beam: float = BEAM
+    max_histories: int = MAX_HISTORIES
+
+
+class LatticeSegmenter:
+    def __init__(self, model: Model, pruning: Pruning | None = None) -> None:
+        self._model, self._pruning = model, pruning or Pruning()
+        self._lm, self._boundary = word_lm(model)
+        self._marks = tuple(self._lm.encode([self._boundary, START if self._boundary == END else self._boundary]))
+
+    def _lm_words(self, stream: LatticeStream) -> list[Array]:
+        return [np.append(self._lm.encode(tokens), -1)[index] for tokens, index in stream.tokens]
+
+    def evidence(self, stream: LatticeStream, best: Transcript) -> tuple[list[Array], Array]:
+        """The log-odds to add after each arc, and the whole model's posteriors on the best path."""
+        if best.su is not None:
+            raise ProsodyError(f"the lattice {stream.lattices[0].key} has {BOUNDARY} arcs already")
+        if not len(best):
+            return [np.zeros(len(lattice)) for lattice in stream.lattices], np.zeros(0)
+        observation = observe([best], self._model.norms)[0]
+        posteriors = self._model.segmenter.posteriors(observation)
+        own = forward_backward(event_scores(self._lm, observation.tokens, self._boundary), np.zeros(len(best)))
+        beyond = logit(posteriors) - logit(own)
+        fluent = beyond[:-1][observation.features["pause.after"][:-1] < _NO_PAUSE]
+        elsewhere = float(np.median(fluent)) if len(fluent) else 0.0
+        beyond[-1] = _CERTAIN if stream.placed else _LONG_PAUSE
+        evidence, first = [], 0
+        for lattice, arcs, ends in zip(stream.lattices, stream.best_words, stream.word_ends):
+            values, first = beyond[first : first + len(arcs)], first + len(arcs)
+            here = np.full(len(lattice), elsewhere)
+            if len(arcs) and stream.is_timed:
+                nearest = np.searchsorted((ends[arcs][1:] + ends[arcs][:-1]) / 2, ends)
+                # A word that ends in the pause after a best-path word is at that junction too.
+                resumed = np.append(lattice.time[lattice.src[arcs[1:]]], np.inf)
+                before = np.maximum(np.searchsorted(ends[arcs], ends, "right") - 1, 0)
+                here = np.where((ends >= ends[arcs][before]) & (ends <= resumed[before]), values[before], here)
+                here = np.where(np.abs(ends - ends[arcs][nearest]) <= _JUNCTION, values[nearest], here)
+            elif len(arcs):
+                at_state = np.full(lattice.states, elsewhere)
+                at_state[lattice.dst[arcs]] = values
+                here = at_state[lattice.dst]
+            here[arcs] = values
+            evidence.append(here)
+        return evidence, posteriors
+
+    def _groups(self, lattices: list[Lattice]) -> Iterator[tuple[int, int]]:
+        first = arcs = 0
+        for stop, lattice in enumerate(lattices, 1):
+            if (arcs := arcs + len(lattice)) >= _GROUP or stop == len(lattices):
+                yield first, stop
+                first, arcs = stop, 0
+
+    def log_odds(self, stream: LatticeStream, evidence: list[Array]) -> Iterator[Array]:
+        """For each lattice, the log-odds of a boundary after each arc's word, given that the arc is taken."""
+        words, compiled, pruning = self._lm_words(stream), self._lm.compiled, self._pruning
+        for first, stop in self._groups(stream.lattices):
+            around = slice(max(first - 1, 0), stop + 1)
+            whole, ids, beyond = concatenated(stream.lattices[around]), np.concatenate(words[around]), np.concatenate(evidence[around])
+            mass = np.zeros((2, len(whole)))
+            if len(whole):
+                chosen = np.flatnonzero(whole.excess_costs() <= pruning.lattice_beam)
+                start = state_after(compiled, np.array(self._marks[1:]))
+                limits = {"chosen": chosen, "beam": pruning.beam, "max_histories": pruning.max_histories}
+                edges = expand(whole, ids, compiled, whole.graph, start, marks=self._marks, **limits)
+                mass = np.bincount(edges.event * len(whole) + edges.arc, edges.posterior, 2 * len(whole)).reshape(2, -1)
+            odds = logit(mass[1] / np.maximum(mass.sum(axis=0), 1e-300))
+            pruned = np.flatnonzero((mass.sum(axis=0) < 1e-250) & (ids >= 0))
+            distinct, index = np.unique(ids[pruned], return_inverse=True)
+            alone = self._lm.score(np.column_stack([distinct, np.full(len(distinct), self._marks[0])]))
+            odds[pruned] = logit(np.exp(alone))[index]
+            edges_of = np.cumsum([0, *map(len, stream.lattices[around])])[first - around.start :]
+            yield from ((odds + beyond)[low:high] for low, high in zip(edges_of[: stop - first], edges_of[1:]))
+
+    def segment(self, stream: LatticeStream, best: Transcript, keep_sums: bool = False) -> list[Lattice]:
+        """`best` is the stream's transcript, with its audio if there is any."""
+        odds, mark = self.log_odds(stream, self.evidence(stream, best)[0]), stream.symbols.id_of(BOUNDARY)
+        return [
+            with_boundary_arcs(lattice, np.flatnonzero(index >= 0), values, mark, keep_sums)
+            for lattice, (_, index), values in zip(stream.lattices, stream.tokens, odds)
+        ]
+
+    def rescore(self, stream: LatticeStream, best: Transcript, old_lm: NgramTable | None = None) -> list[Lattice]:
+        """Swap the first-pass LM for the hidden-event LM. Without `old_lm`, the whole graph cost is replaced."""
+        evidence, posteriors = self.evidence(stream, best)
+        words, compiled, pruning = self._lm_words(stream), self._lm.compiled, self._pruning
+        spoken = np.concatenate([ids[arcs] for ids, arcs in zip(words, stream.best_words)])
+        text = np.column_stack([spoken, np.where(posteriors > 0.5, self._marks[1], -1)])
+        old_words = [words_in(old_lm, each, stream.symbols) for each in stream.lattices] if old_lm else words
+        results, first, reach = [], 0, self._lm.order
+        for lattice, ids, old_ids, beyond, arcs in zip(stream.lattices, words, old_words, evidence, stream.best_words):
+            before, first = text[max(first - reach, 0) : first].ravel(), first + len(arcs)
+            if not len(lattice):
+                results.append(lattice)
+                continue
+            chosen = np.flatnonzero(lattice.excess_costs() <= pruning.lattice_beam)
+            if old_lm:
+                lattice, source = without_lm(lattice, old_ids, old_lm, chosen)
+                ids, beyond, chosen = ids[source], beyond[source], np.arange(len(lattice))
+            else:
+                lattice = replace(lattice, graph=np.zeros(len(lattice)))
+            start = state_after(compiled, np.append(self._marks[1], before[before >= 0]))
+            limits = {"chosen": chosen, "beam": pruning.beam, "max_histories": pruning.max_histories}
+            # Evidence is a ratio. Split between the two events, it favours neither more words nor fewer.
+            level = np.where(ids >= 0, np.logaddexp(0, beyond + _PRIOR) - np.logaddexp(0, _PRIOR), 0)
+            level += UNKNOWN_COST * (ids == self._lm.ids[UNKNOWN])
+            edges = expand(lattice, ids, compiled, lattice.cost + level, start, beyond, self._marks, spoken[first : first + 1], **limits)
+            graph = (lattice.graph + level)[edges.arc] - edges.log_prob - edges.event * beyond[edges.arc]
+            results.append(unfolded(lattice, edges, graph, stream.symbols.id_of(BOUNDARY)))
+        return results
+
+
+def with_boundary_arcs(lattice: Lattice, arcs: Array, log_odds: Array, mark: int, keep_sums: bool) -> Lattice:
+    """Follow each of `arcs` by a `mark` arc and a bypass. The likelier is free, unless sums are to be kept."""
+    arcs = arcs[np.argsort(lattice.dst[arcs], kind="stable")]
+    target, odds = lattice.dst[arcs], log_odds[arcs]
+    number = np.arange(lattice.states) + np.searchsorted(target, np.arange(lattice.states), "right")
+    middle = target + np.arange(len(arcs))  # each new state lies just before its target
+    dst = number[lattice.dst]
+    dst[arcs] = middle
+    costs = (np.logaddexp if keep_sums else np.maximum)(0, [odds, -odds]).ravel()
+    return lattice.arcs(
+        np.append(np.arange(len(lattice)), np.full(2 * len(arcs), -1)),
+        src=np.concatenate([number[lattice.src], middle, middle]),
+        dst=np.concatenate([dst, number[target], number[target]]),
+        word=np.concatenate([lattice.word, np.repeat([0, mark], len(arcs))]),
+        graph=np.append(lattice.graph, costs),
+        time=np.repeat(lattice.time, 1 + np.bincount(target, minlength=lattice.states)),
+    ).sorted()

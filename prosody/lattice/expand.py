@@ -1,0 +1,196 @@
+"""Composing a lattice with an n-gram model, with or without hidden boundary events, under pruning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prosody.kernels import kernel
+from prosody.lattice.graph import Lattice
+from prosody.lm.table import Compiled, advance
+from prosody.transcript import Array
+
+BEAM = 12.0  # at each state, histories this much less likely than the best are dropped
+MAX_HISTORIES = 32  # at each state, so the expansion has at most 64 times the lattice's arcs
+NO_EVENTS = -1
+
+
+@kernel
+def _grown(table: Array, needed: int) -> Array:
+    larger = np.empty((max(needed, 2 * len(table)), table.shape[1]), table.dtype)
+    larger[: len(table)] = table
+    return larger
+
+
+@kernel
+def _tail_score(model: Compiled, state: int, tail: Array) -> float:
+    total = 0.0
+    for word in tail:
+        score, state = advance(model, state, word)
+        total += score
+    return total
+
+
+@kernel
+def _expand(
+    src: Array,
+    dst: Array,
+    incoming: Array,
+    word: Array,
+    cost: Array,
+    evidence: Array,
+    model: Compiled,
+    marks: tuple[int, int],
+    start_state: int,
+    tail: Array,
+    lm_scale: float,
+    beam: float,
+    limit: int,
+) -> tuple[Array, Array, Array]:
+    """A node is a lattice state with an LM history. Returns each state's first node, and two tables of edges:
+    (from, to, arc, event) and (log-probability under the LM, share of the forward mass at `to`)."""
+    states, (boundary, opener) = dst[incoming[-1]] + 1, marks
+    first = np.zeros(states + 1, np.int64)
+    history, alpha = np.empty((4 * states, 1), np.int64), np.empty((4 * states, 1))
+    links, values = np.empty((4 * len(incoming), 4), np.int32), np.empty((4 * len(incoming), 2))
+    history[0], alpha[0], first[1], edges, at = start_state, 0.0, 1, 0, 0
+    for state in range(1, states):
+        low, best = edges, -np.inf
+        while at < len(incoming) and dst[incoming[at]] == state:
+            arc, at = incoming[at], at + 1
+            if edges + 2 * (first[src[arc] + 1] - first[src[arc]]) > len(links):
+                links, values = _grown(links, edges + 2 * limit), _grown(values, edges + 2 * limit)
+            for node in range(first[src[arc]], first[src[arc] + 1]):
+                score, after = 0.0, history[node, 0]
+                if word[arc] >= 0:
+                    score, after = advance(model, after, word[arc])
+                if state == states - 1:
+                    score, after = score + _tail_score(model, after, tail), 0
+                for event in range(2 if word[arc] >= 0 and boundary >= 0 else 1):
+                    if event:
+                        extra, after = advance(model, after, boundary)
+                        after = after if opener == boundary else advance(model, 0, opener)[1]
+                        score += extra
+                    total = alpha[node, 0] - cost[arc] + lm_scale * (score + event * evidence[arc])
+                    if total > best - beam:
+                        links[edges, 0], links[edges, 1], links[edges, 2], links[edges, 3] = node, after, arc, event
+                        values[edges, 0], values[edges, 1] = score, total
+                        edges, best = edges + 1, max(best, total)
+
+        # Merge the edges that lead to one history, and keep the likeliest histories.
+        size = 1 << int(np.log2(2 * (edges - low) + 1) + 1)
+        seen, mass = np.full(size, -1, np.int64), np.zeros(size)
+        for edge in range(low, edges):
+            slot = (links[edge, 1] * 40503) & (size - 1)
+            while seen[slot] >= 0 and seen[slot] != links[edge, 1]:
+                slot = (slot + 1) & (size - 1)
+            seen[slot], links[edge, 1] = links[edge, 1], slot
+            values[edge, 1] = np.exp(values[edge, 1] - best)
+            mass[slot] += values[edge, 1]
+        floor = max(np.exp(-beam), 1e-300)
+        if edges - low > limit and np.count_nonzero(mass > floor) > limit:
+            floor = np.partition(mass, size - limit)[size - limit]
+        nodes = first[state]
+        if nodes + limit > len(history):
+            history, alpha = _grown(history, nodes + limit), _grown(alpha, nodes + limit)
+        for slot in range(size):
+            if mass[slot] >= floor and nodes - first[state] < limit:
+                history[nodes, 0], alpha[nodes, 0], seen[slot] = seen[slot], best + np.log(mass[slot]), nodes
+                nodes += 1
+            else:
+                seen[slot] = -1
+        first[state + 1], high, edges = nodes, edges, low
+        for edge in range(low, high):
+            slot = links[edge, 1]
+            if seen[slot] >= 0:
+                links[edges, 0], links[edges, 2], links[edges, 3] = links[edge, 0], links[edge, 2], links[edge, 3]
+                links[edges, 1], values[edges, 0], values[edges, 1] = seen[slot], values[edge, 0], values[edge, 1] / mass[slot]
+                edges += 1
+    return first, links[:edges], values[:edges]
+
+
+@kernel
+def _edge_posteriors(links: Array, values: Array, nodes: int) -> Array:
+    """The backward pass: a node's posterior is shared among its edges as its forward mass was."""
+    mass, posteriors = np.zeros(nodes), np.empty(len(links))
+    mass[-1] = 1.0
+    for edge in range(len(links) - 1, -1, -1):
+        posteriors[edge] = mass[links[edge, 1]] * values[edge, 1]
+        mass[links[edge, 0]] += posteriors[edge]
+    return posteriors
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """Edges between nodes. Each is one `arc` of the lattice with one history, and an `event` after its word."""
+
+    state: Array  # of each node
+    source: Array
+    target: Array
+    arc: Array
+    event: Array
+    log_prob: Array
+    posterior: Array
+
+
+def expand(
+    lattice: Lattice,
+    words: Array,
+    model: Compiled,
+    cost: Array,
+    start_state: int,
+    evidence: Array | None = None,
+    marks: tuple[int, int] = (NO_EVENTS, NO_EVENTS),
+    tail: Array | None = None,
+    lm_scale: float = 1.0,
+    chosen: Array | None = None,
+    beam: float = BEAM,
+    max_histories: int = MAX_HISTORIES,
+) -> Expansion:
+    """A path weighs exp(-cost) times the LM's probability, and the evidence of its boundaries, to `lm_scale`.
+
+    `words` holds the arcs' ids in the LM, -1 for non-words. `marks` are the ids of the boundary and of the
+    history after it. `tail` is scored after each path. Only the arcs in `chosen` are used.
+    """
+    arcs = np.arange(len(lattice)) if chosen is None else chosen
+    first, links, values = _expand(
+        lattice.src,
+        lattice.dst,
+        arcs[np.argsort(lattice.dst[arcs], kind="stable")],
+        words,
+        cost,
+        np.zeros(len(lattice)) if evidence is None else evidence,
+        model,
+        (int(marks[0]), int(marks[1])),
+        int(start_state),
+        np.zeros(0, np.int64) if tail is None else tail,
+        float(lm_scale),
+        float(beam),
+        max_histories,
+    )
+    state = np.repeat(np.arange(lattice.states), np.diff(first))
+    return Expansion(state, *links.T, values[:, 0], _edge_posteriors(links, values, len(state)))
+
+
+def unfolded(lattice: Lattice, expansion: Expansion, graph: Array, boundary: int = 0) -> Lattice:
+    """The expansion as a lattice whose edges have these graph costs. An event becomes a `boundary` arc."""
+    kept = np.flatnonzero(expansion.posterior > 0)
+    used, ends = np.unique([expansion.source[kept], expansion.target[kept]], return_inverse=True)
+    src, dst = ends.reshape(2, -1)
+    marked = np.unique(dst[expansion.event[kept] > 0])  # these nodes get a state just before them
+    number = np.arange(len(used)) + np.searchsorted(marked, np.arange(len(used)), "right")
+    rows = np.append(expansion.arc[kept], np.full(len(marked), -1))
+    return lattice.arcs(
+        rows,
+        src=np.append(number[src], number[marked] - 1),
+        dst=np.append(number[dst] - expansion.event[kept], number[marked]),
+        word=np.append(lattice.word[expansion.arc[kept]], np.full(len(marked), boundary)),
+        graph=np.append(graph[kept], np.zeros(len(marked))),
+        time=np.repeat(lattice.time[expansion.state[used]], 1 + np.isin(np.arange(len(used)), marked)),
+    ).sorted()
+
+
+def state_after(model: Compiled, words: Array) -> int:
+    state = 0
+    for word in words.tolist():
+        state = advance(model, state, word)[1]
+    return state

@@ -1,0 +1,225 @@
+"""The one lattice type."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prosody.errors import ProsodyError
+from prosody.kernels import kernel
+from prosody.transcript import Array
+
+MAX_ARCS = 50_000_000
+
+
+class Frames(NamedTuple):
+    """Arc a's transition-ids (or k2 tokens) are `ids[first[a] : first[a] + count[a]]`."""
+
+    ids: Array
+    first: Array
+    count: Array
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """An acyclic word graph in which every arc is on a complete path.
+
+    States are in topological order, from the start (0) to the one final state (the last), and arcs are sorted
+    by source. Final weights are epsilon arcs into that state. `graph` and `acoustic` are costs, the second
+    unscaled. `time` has each state's seconds from the lattice's start. With `blank`, each arc is one frame of
+    a CTC alignment, and a word lasts until the last frame before the next word that is not blank.
+    """
+
+    key: str
+    src: Array
+    dst: Array
+    word: Array
+    graph: Array
+    acoustic: Array
+    time: Array
+    frames: Frames
+    acoustic_scale: float = 0.1
+    blank: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.src)
+
+    @property
+    def states(self) -> int:
+        return len(self.time)
+
+    @property
+    def cost(self) -> Array:
+        return self.graph + np.float64(self.acoustic_scale) * self.acoustic
+
+    def arcs(self, rows: Array, **changes: Any) -> "Lattice":
+        """The arcs at `rows`, which may repeat, with columns changed. -1 is a new arc, free and empty."""
+        taken = {name: np.append(getattr(self, name), 0)[rows].astype(getattr(self, name).dtype) for name in _COLUMNS}
+        frames = Frames(self.frames.ids, np.append(self.frames.first, 0)[rows], np.append(self.frames.count, 0)[rows])
+        return replace(self, **(taken | {"frames": frames} | changes))
+
+    def sorted(self) -> "Lattice":
+        return self.arcs(np.argsort(self.src, kind="stable"))
+
+    def best_path(self) -> Array:
+        """The arcs of the cheapest path."""
+        return _trace(self.dst, _cheapest_exits(self.src, self.dst, self.cost, self.states)[1])
+
+    def excess_costs(self) -> Array:
+        """For each arc, how much more than the best path the cheapest path through it costs."""
+        cost = self.cost
+        onward = _cheapest_exits(self.src, self.dst, cost, self.states)[0]
+        return _cheapest_entries(self.src, self.dst, cost, self.states)[self.src] + cost + onward[self.dst] - onward[0]
+
+    def pruned(self, beam: float) -> "Lattice":
+        """Without the arcs that are on no path within `beam` of the best."""
+        kept = np.flatnonzero(self.excess_costs() <= beam + 1e-6)
+        used, ends = np.unique([self.src[kept], self.dst[kept]], return_inverse=True)
+        src, dst = ends.reshape(2, -1)
+        return self.arcs(kept, src=src, dst=dst, time=self.time[used]) if len(kept) else self
+
+    def word_ends(self) -> Array:
+        """The time at which each arc's word ends."""
+        if self.blank is None:
+            return self.time[self.dst]
+        token = np.append(self.frames.ids, self.blank)[np.where(self.frames.count > 0, self.frames.first, -1)]
+        exits = _cheapest_exits(self.src, self.dst, self.cost, self.states)[1]
+        ends = _last_sounds(self.dst, exits, self.word != 0, token != self.blank, self.time)
+        return np.fmax(ends[self.dst], self.time[self.dst])
+
+
+_COLUMNS = ("src", "dst", "word", "graph", "acoustic")
+
+
+@kernel
+def _cheapest_exits(src: Array, dst: Array, cost: Array, states: int) -> tuple[Array, Array]:
+    """The cost from each state to the end, and the arc to take. Of equal arcs, the first is taken."""
+    onward, exits = np.full(states, np.inf), np.full(states, -1)
+    onward[-1] = 0
+    for arc in range(len(src) - 1, -1, -1):
+        if cost[arc] + onward[dst[arc]] <= onward[src[arc]]:
+            onward[src[arc]], exits[src[arc]] = cost[arc] + onward[dst[arc]], arc
+    return onward, exits
+
+
+@kernel
+def _cheapest_entries(src: Array, dst: Array, cost: Array, states: int) -> Array:
+    so_far = np.full(states, np.inf)
+    so_far[0] = 0
+    for arc in range(len(src)):
+        so_far[dst[arc]] = min(so_far[dst[arc]], so_far[src[arc]] + cost[arc])
+    return so_far
+
+
+@kernel
+def _trace(dst: Array, exits: Array) -> Array:
+    path, state, length = np.empty(len(exits), np.int64), 0, 0
+    while exits[state] >= 0:
+        path[length] = exits[state]
+        state, length = dst[exits[state]], length + 1
+    return path[:length]
+
+
+@kernel
+def _last_sounds(dst: Array, exits: Array, has_word: Array, sounds: Array, time: Array) -> Array:
+    ends = np.full(len(time), np.nan)
+    for state in range(len(time) - 2, -1, -1):
+        arc = exits[state]
+        if not has_word[arc]:
+            ends[state] = time[dst[arc]] if sounds[arc] and np.isnan(ends[dst[arc]]) else ends[dst[arc]]
+    return ends
+
+
+@kernel
+def _order(src: Array, dst: Array, start: int, final: int, states: int) -> tuple[Array, bool]:
+    """Each state's topological number, -1 if it is on no complete path; and whether there is a cycle."""
+    first = np.searchsorted(src, np.arange(states + 1))
+    following, mark = first[:-1].copy(), np.zeros(states, np.int8)  # 1: open, 2: done
+    useful, finished = np.zeros(states, np.bool_), np.full(states, -1)
+    stack, depth, count = np.empty(states, np.int64), 1, 0
+    stack[0], mark[start], useful[final] = start, 1, True
+    while depth:
+        state = stack[depth - 1]
+        if following[state] == first[state + 1]:
+            depth, mark[state] = depth - 1, 2
+            if useful[state]:
+                finished[state], count = count, count + 1
+            continue
+        target = dst[following[state]]
+        if mark[target] == 1:
+            return finished, True
+        if mark[target] == 0:
+            stack[depth], mark[target], depth = target, 1, depth + 1
+        else:
+            useful[state] |= useful[target]
+            following[state] += 1
+    return np.where(finished >= 0, count - 1 - finished, -1), False
+
+
+@kernel
+def _frame_times(src: Array, dst: Array, count: Array, states: int) -> Array:
+    time = np.zeros(states)
+    for arc in range(len(src)):
+        time[dst[arc]] = max(time[dst[arc]], time[src[arc]] + count[arc])
+    return time
+
+
+def no_frames(arcs: int) -> Frames:
+    return Frames(np.zeros(0, np.int32), np.zeros(arcs, np.int64), np.zeros(arcs, np.int64))
+
+
+def packed_frames(ids: Sequence[int] | Array, count: Sequence[int] | Array) -> Frames:
+    counts = np.asarray(count, np.int64)
+    return Frames(np.asarray(ids, np.int32), np.cumsum(counts) - counts, counts)
+
+
+def build(
+    key: str,
+    arcs: Sequence[Any],
+    start: int,
+    frames: Frames | None = None,
+    frame_shift: float = 0.01,
+    times: Array | None = None,
+    **options: Any,
+) -> Lattice:
+    """Make a lattice from the columns src, dst, word, graph and acoustic. A `dst` of -1 is a final weight.
+
+    States may have any numbers. Arcs on no complete path are dropped. Time comes from `times`, by state, or
+    else from counting frames. A lattice with no complete path, as from a failed decoding, comes out empty.
+    """
+    src, dst, word = (np.asarray(column, np.int64) for column in arcs[:3])
+    graph, acoustic = (np.asarray(column, np.float64) for column in arcs[3:])
+    if np.isnan(graph + acoustic).any() or np.isneginf(graph + acoustic).any() or (word < 0).any() or (src < 0).any():
+        raise ProsodyError(f"the lattice {key} has a negative label or state, or a weight that is NaN or minus infinity")
+    if len(src) > MAX_ARCS:
+        raise ProsodyError(f"the lattice {key} has over {MAX_ARCS} arcs; prune it")
+    names, numbers = np.unique(np.concatenate([[start, -1], src, dst]), return_inverse=True)
+    start, final, (src, dst) = numbers[0], numbers[1], numbers[2:].reshape(2, -1)
+    rows = np.flatnonzero(np.abs(graph) + np.abs(acoustic) < 1e30)
+    rows = rows[np.argsort(src[rows], kind="stable")]
+    number, has_cycle = _order(src[rows], dst[rows], start, final, len(names))
+    if has_cycle:
+        raise ProsodyError(f"the lattice {key} has a cycle; lattices must be acyclic")
+    rows = rows[(number[src[rows]] >= 0) & (number[dst[rows]] >= 0)]
+    rows = rows[np.argsort(number[src[rows]], kind="stable")]
+    if len(src) and not len(rows):
+        raise ProsodyError(f"the lattice {key} has no path from its start to a final state; was it cut short?")
+    frames = frames or no_frames(len(src))
+    src, dst, states = number[src[rows]], number[dst[rows]], max(int(number.max()) + 1, 1)
+    frames = Frames(frames.ids, frames.first[rows], frames.count[rows])
+    if times is None:
+        time = _frame_times(src, dst, frames.count, states) * frame_shift
+    else:
+        time = np.zeros(states)
+        time[number[1:][number[1:] >= 0]] = times[names[1:][number[1:] >= 0]]
+        time[-1] = time.max()
+    return Lattice(key, src, dst, word[rows], graph[rows], acoustic[rows], time, frames, **options)
+
+
+def concatenated(lattices: Sequence[Lattice]) -> Lattice:
+    """The lattices one after another, without frames; each one's final state is the next one's start."""
+    offsets = np.cumsum([0, *(lattice.states - 1 for lattice in lattices)])
+    src, dst = (np.concatenate([getattr(each, end) + n for each, n in zip(lattices, offsets)]) for end in ("src", "dst"))
+    word, cost = np.concatenate([each.word for each in lattices]), np.concatenate([each.cost for each in lattices])
+    return Lattice("", src, dst, word, cost, np.zeros(len(src)), np.zeros(offsets[-1] + 1), no_frames(len(src)))

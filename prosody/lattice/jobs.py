@@ -1,0 +1,47 @@
+"""What `prosody lattice` and the recipes do with whole sets of lattices."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from prosody.display import display_forms
+from prosody.formats.ctm import Segment
+from prosody.formats.rows import concatenate, in_time_order
+from prosody.lattice.boundaries import LatticeSegmenter
+from prosody.lattice.graph import Lattice
+from prosody.lattice.streams import streams
+from prosody.lattice.symbols import Symbols
+from prosody.lm.table import NgramTable
+from prosody.model import Model
+from prosody.transcript import Transcript
+
+Segments = Mapping[str, Segment] | None
+
+
+def segment_lattices(
+    lattices: Iterable[Lattice],
+    symbols: Symbols,
+    model: Model,
+    segments: Segments = None,
+    attach_audio: Callable[[Transcript], Transcript] | None = None,
+    keep_sums: bool = False,
+    rescore: bool = False,
+    old_lm: NgramTable | None = None,
+) -> Iterator[Lattice]:
+    """The lattices with `<SU>` arcs, in their own order. One recording's lattices are held at a time."""
+    segmenter, warned = LatticeSegmenter(model), False
+    for stream, order in streams(lattices, symbols, segments):
+        warned = warned or stream.warn_if_untimed()
+        best = attach_audio(stream.transcript()) if attach_audio else stream.transcript()
+        results = segmenter.rescore(stream, best, old_lm) if rescore else segmenter.segment(stream, best, keep_sums)
+        yield from (results[number] for number in order)
+
+
+def best_paths(lattices: Iterable[Lattice], symbols: Symbols, segments: Segments = None, language: str = "en") -> list[Transcript]:
+    """Timed words for each recording and channel, punctuated if the lattices have `<SU>` arcs."""
+    channels: dict[tuple[str, str], list[Transcript]] = {}
+    warned = False
+    for stream, _ in streams(lattices, symbols, segments):
+        warned = warned or stream.warn_if_untimed()
+        channels.setdefault((stream.recording, stream.channel), []).append(stream.transcript())
+    joined = (in_time_order(concatenate(parts)) for parts in channels.values())
+    return [t if t.su is None else replace(t, text=display_forms(t.words, t.su, None, language)) for t in joined]

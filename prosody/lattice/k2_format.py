@@ -1,0 +1,179 @@
+"""k2's lattices: as text, as `torch.save(fsa.as_dict())` wrote them, and as `k2.Fsa` objects.
+
+Scores are negated costs, arcs into the one final state have the label -1, and words are `aux_labels`. Each
+other arc of a transducer is a frame, except the `<SU>` arcs and their bypasses. An acceptor has no times.
+"""
+
+import io
+import pickle
+import zipfile
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from prosody.errors import ProsodyError, at_line
+from prosody.lattice.chains import split_chains, with_frames
+from prosody.lattice.graph import Frames, Lattice, build
+from prosody.lattice.symbols import Symbols
+from prosody.lm import BOUNDARY
+from prosody.transcript import Array
+
+FRAME_SHIFT = 0.04  # icefall's models
+_STORAGES = {"IntStorage": "<i4", "LongStorage": "<i8", "FloatStorage": "<f4", "DoubleStorage": "<f8"}
+
+
+def _lattice(
+    key: str, arcs: Array, score: Array, words: tuple[Array, Array] | None, graph: Array | None, symbols: Symbols, shift: float
+) -> Lattice:
+    """`arcs` has the columns src, dst and label. `words` holds each arc's number of words, and all of them."""
+    src, dst, label = arcs.T.astype(np.int64)
+    count, values = words or (np.ones(len(src), np.int64), label)
+    if len(count) != len(src) or count.sum() != len(values) or (count < 0).any() or (dst < 0).any():
+        raise ProsodyError(f"the lattice {key} has arcs and aux_labels that do not match")
+    owner = np.repeat(np.arange(len(src)), count)[values > 0]
+    values = values[values > 0]
+    graph = np.zeros(len(src)) if graph is None else -graph.astype(float)
+    # An arc with several words, or a final arc with one, is followed by a new arc for each word it cannot hold.
+    later = (np.diff(owner, prepend=-1) == 0) | (label[owner] == -1)
+    word, dst = np.zeros(len(src), np.int64), np.where(label == -1, -1, dst)
+    word[owner[~later]] = values[~later]
+    added: list[tuple[int, int, int]] = []
+    fresh = max(src.max(initial=0), dst.max(initial=0)) + 1
+    for arc, value in zip(owner[later][::-1].tolist(), values[later][::-1].tolist()):
+        if dst[arc] == -1:
+            dst[arc], fresh = fresh, fresh + 1
+            added.append((dst[arc], -1, 0))
+        added.append((fresh, dst[arc], value))
+        dst[arc], fresh = fresh, fresh + 1
+    extra = np.array(added, np.int64).reshape(-1, 3).T
+    is_frame = (label != -1) & ~np.isin(src, src[word == (symbols.find(BOUNDARY) or -1)]) & (words is not None)
+    nothing = np.zeros(len(added))
+    columns = [np.append(*pair) for pair in zip((src, dst, word, graph, -score - graph), (*extra, nothing, nothing))]
+    frames = Frames(label.astype(np.int32), np.arange(len(columns[0])), np.append(is_frame, nothing).astype(np.int64))
+    return build(key, columns, 0, frames, shift, acoustic_scale=1.0, blank=0 if words else None)
+
+
+def parse_text(name: object, key: str, lines: Iterable[tuple[int, str]], symbols: Symbols, shift: float) -> Lattice:
+    """`src dst label [aux ...] score`, and a last line with the final state."""
+    rows: list[tuple[int, ...]] = []
+    scores, width, final, number = [], 0, None, 0
+    try:
+        for number, line in lines:  # noqa: B007 (the error names the line)
+            if len(fields := line.replace("[", " ").replace("]", " ").split()) == 1:
+                final = int(fields[0])
+            elif fields:
+                if len(fields) < 4:
+                    raise ValueError
+                rows.append(tuple(map(int, fields[:-1])))
+                scores.append(float(fields[-1]))
+                width = max(width, len(fields) + ("[" in line))
+        arcs = np.array([row[:3] for row in rows], np.int32).reshape(-1, 3)
+        values = np.array([label for row in rows for label in row[3:]], np.int32)
+    except (ValueError, OverflowError):
+        raise at_line(name, number, "expected k2's `src dst label [aux_label] score`") from None
+    if rows and final is None:
+        raise ProsodyError(f"{name} lacks its last line, the final state; was it cut short?")
+    words = (np.array([len(row) - 3 for row in rows], np.int64), values) if width > 4 else None
+    return _lattice(key, arcs, np.array(scores), words, None, symbols, shift)
+
+
+class _Ragged:
+    """Stands in for k2.RaggedTensor, whose state is (row splits, "row_ids1", values)."""
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.counts, self.values = np.diff(state[0]), state[-1]
+
+
+def _tensor(storage: Array, offset: int, shape: tuple[int, ...], strides: tuple[int, ...], *_: Any) -> Array:
+    if np.prod(shape, dtype=float) > len(storage):
+        raise ValueError("a tensor is larger than its storage")
+    return storage[offset + sum(index * stride for index, stride in zip(np.indices(shape), strides))]
+
+
+class _TensorUnpickler(pickle.Unpickler):
+    """Reads torch's files without torch, and without running anything that they name."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._folder = next(name for name in archive.namelist() if name.endswith("/data.pkl")).removesuffix("data.pkl")
+        super().__init__(io.BytesIO(archive.read(self._folder + "data.pkl")))
+
+    def find_class(self, module: str, name: str) -> Any:
+        known = {"_rebuild_tensor_v2": _tensor, "OrderedDict": OrderedDict, "RaggedTensor": _Ragged, **_STORAGES}
+        if name not in known:
+            raise ValueError(f"it holds a {module}.{name}; save only the tensors of fsa.as_dict()")
+        return known[name]
+
+    def persistent_load(self, pid: Any) -> Array:
+        return np.frombuffer(self._archive.read(f"{self._folder}data/{pid[2]}"), pid[1])
+
+
+def from_dict(key: str, saved: Mapping[str, Any], symbols: Symbols, shift: float) -> Iterator[Lattice]:
+    """From `fsa.as_dict()`. The members of an FsaVec get the keys KEY-0, KEY-1 and so on."""
+
+    def array(value: Any) -> Array:
+        return np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
+
+    arcs, aux = array(saved["arcs"]), saved.get("aux_labels")
+    edges = np.array([0, len(arcs)])
+    if arcs.ndim == 1:  # an FsaVec: the count, a 0, two sets of row splits, then the arcs
+        size = int(arcs[0])
+        edges, arcs = arcs[size + 3 : 2 * size + 4], arcs[2 * size + 4 :].reshape(-1, 4)
+    if isinstance(aux, _Ragged):
+        counts, values = aux.counts, aux.values
+    elif hasattr(aux, "num_axes"):
+        counts, values = np.diff(array(aux.shape.row_splits(1))), array(aux.values)  # type: ignore[union-attr]
+    else:
+        counts, values = np.ones(len(arcs), np.int64), arcs[:, 2] if aux is None else array(aux)
+    places, score = np.append(0, np.cumsum(counts)), np.ascontiguousarray(arcs[:, 3], np.int32).view(np.float32)
+    for number, (low, high) in enumerate(zip(edges, edges[1:])):
+        words = None if aux is None else (counts[low:high], values[places[low] : places[high]])
+        graph = array(saved["lm_scores"])[low:high] if "lm_scores" in saved else None
+        name = key if len(edges) == 2 else f"{key}-{number}"
+        yield _lattice(name, arcs[low:high, :3], score[low:high], words, graph, symbols, shift)
+
+
+def parse_saved(name: object, key: str, content: bytes, symbols: Symbols, shift: float) -> list[Lattice]:
+    """One Fsa or FsaVec, or a dictionary of them by key."""
+    try:
+        saved = _TensorUnpickler(zipfile.ZipFile(io.BytesIO(content))).load()
+        entries = {key: saved} if "arcs" in saved else saved
+        return [lattice for own, entry in entries.items() for lattice in from_dict(str(own), entry, symbols, shift)]
+    except ProsodyError:
+        raise
+    except Exception as error:  # unpickling can fail in any way
+        raise ProsodyError(f"{name} is not a lattice saved with torch.save(fsa.as_dict()): {error}") from None
+
+
+def to_arrays(lattice: Lattice, shift: float) -> dict[str, Array]:
+    """The entries of `as_dict()`, as arrays. Without frames the lattice becomes an acceptor of words."""
+    is_acceptor = lattice.blank is None and not lattice.time.any()
+    if lattice.blank is None and not is_acceptor:
+        lattice = split_chains(with_frames(lattice, shift), shift)
+    final = lattice.dst == lattice.states - 1
+    token = np.append(lattice.frames.ids, 0)[np.where(lattice.frames.count > 0, lattice.frames.first, -1)]
+    label = np.where(final, -1, lattice.word if is_acceptor else token)
+    score = (0 - lattice.cost).astype(np.float32)
+    arrays = {"arcs": np.column_stack([lattice.src, lattice.dst, label, score.view(np.int32)]).astype(np.int32)}
+    arrays |= {} if is_acceptor else {"aux_labels": np.where(final, -1, lattice.word).astype(np.int32)}
+    return arrays | {"lm_scores": (0 - lattice.graph).astype(np.float32)}
+
+
+def to_dict(lattice: Lattice, shift: float) -> dict[str, Any]:
+    """What `k2.Fsa.from_dict` takes."""
+    try:
+        import torch
+    except ImportError:
+        raise ProsodyError("writing saved k2 lattices needs torch; install it, or pass --format k2-text") from None
+    return {name: torch.from_numpy(values) for name, values in to_arrays(lattice, shift).items()}
+
+
+def render_text(lattice: Lattice, shift: float) -> bytes:
+    arrays = to_arrays(lattice, shift)
+    arcs = arrays["arcs"]
+    labels = np.column_stack([arcs[:, :3], *([arrays["aux_labels"]] if "aux_labels" in arrays else [])]).tolist()
+    scores = arcs[:, 3].copy().view(np.float32).tolist()
+    lines = [" ".join(map(str, row)) + f" {score:.9g}\n" for row, score in zip(labels, scores)]
+    return "".join([*lines, f"{arcs[:, 1].max()}\n"] if lines else []).encode()

@@ -1,0 +1,123 @@
+"""Kaldi's binary lattices: OpenFst vector FSTs with the arc types compactlattice44 and lattice4.
+
+After the header, each state has its final weight, a 64-bit count and its arcs (input, output, weight, target).
+A weight is two floats, and in a CompactLattice then a count and the frames.
+"""
+
+import struct
+from collections.abc import Callable
+
+import numpy as np
+
+from prosody.kernels import kernel
+from prosody.lattice.graph import Frames, Lattice
+from prosody.lattice.kaldi_text import Parsed
+from prosody.transcript import Array
+
+MAGIC = struct.pack("<i", 2125659606)
+_ARC_TYPES = {True: b"compactlattice44", False: b"lattice4"}
+_INFINITY = 0x7F800000  # the bits of a float
+_TAIL = struct.Struct("<iiQqqq")  # version, flags, properties, start, states, arcs
+_EXPANDED_MUTABLE = 3
+_INCOMPLETE, _DAMAGED = -1, -2
+
+
+def _prefix(compact: bool) -> bytes:
+    return MAGIC + b"".join(struct.pack("<i", len(name)) + name for name in (b"vector", _ARC_TYPES[compact]))
+
+
+@kernel
+def _scan(data: Array, states: int, compact: bool, table: Array) -> tuple[int, int]:
+    """The number of 32-bit words used (or a negative status) and of arcs. Fills `table` if it has rows."""
+    at = arcs = 0
+    for state in range(states):
+        arc, count = -1, 0  # the final weight comes first
+        while arc < count:
+            weight = at + (0 if arc < 0 else 2)
+            if weight + 3 > len(data):
+                return _INCOMPLETE, arcs
+            size = np.int64(data[weight + 2]) if compact else 0
+            end = weight + 2 + (1 + size if compact else 0)
+            if size < 0:
+                return _DAMAGED, arcs
+            if end + (2 if arc < 0 else 1) > len(data):
+                return _INCOMPLETE, arcs
+            if data[end] < 0 or (data[end + 1] != 0 if arc < 0 else data[end] >= states):
+                return _DAMAGED, arcs
+            if arc >= 0 or data[weight] != _INFINITY:
+                if len(table):
+                    row = table[arcs]
+                    row[0], row[3], row[4], row[5], row[6] = state, data[weight], data[weight + 1], weight + 3, size
+                    row[1], row[2] = (-1, 0) if arc < 0 else (np.int64(data[end]), np.int64(data[at + 1]))
+                    if not compact and arc >= 0:
+                        row[5], row[6] = at, data[at] != 0
+                arcs += 1
+            count = np.int64(data[end]) if arc < 0 else count
+            at, arc = end + (2 if arc < 0 else 1), arc + 1
+    return at, arcs
+
+
+def parse(peek: Callable[[int], memoryview]) -> tuple[Parsed, int]:
+    """A lattice and its length in bytes. `peek(n)` gives the next n bytes, or all that are left."""
+    head = bytes(peek(128))
+    compact = head.startswith(_prefix(True))
+    offset = len(_prefix(compact)) + _TAIL.size
+    if len(head) < offset or not head.startswith(_prefix(compact)):
+        raise ValueError("it is cut short, or is an FST of another type than Lattice and CompactLattice")
+    _, flags, _, start, states, _ = _TAIL.unpack(head[offset - _TAIL.size : offset])
+    if flags & 3 or states < 0 or not -1 <= start < max(states, 0) + (states == 0):
+        raise ValueError("its header is damaged, or it has symbol tables inside")
+    wanted = 1 << 16
+    while True:
+        view = peek(offset + wanted)
+        data = np.frombuffer(view, np.int32, (len(view) - offset) // 4, offset).copy()  # a copy is aligned
+        used, arcs = _scan(data, states, compact, np.zeros((0, 7), np.int32))
+        if used == _DAMAGED or (used == _INCOMPLETE and len(view) < offset + wanted):
+            raise ValueError("it is damaged" if used == _DAMAGED else "it is cut short")
+        if used >= 0:
+            break
+        wanted *= 4
+    table = np.zeros((arcs, 7), np.int32)
+    _scan(data, states, compact, table)
+    src, dst, word, graph, acoustic, first, count = table.T.copy()
+    frames = Frames(data[:used].copy(), first.astype(np.int64), count.astype(np.int64))
+    return Parsed([src, dst, word, graph.view(np.float32), acoustic.view(np.float32)], max(start, 0), frames, compact), offset + 4 * used
+
+
+@kernel
+def _pack(src: Array, dst: Array, word: Array, weights: Array, frames: Frames, final: int, compact: bool) -> Array:
+    ids, first, count = frames
+    data = np.zeros(5 * final + 6 * len(src) + count.sum(), np.int32)
+    at = low = 0
+    for state in range(final):
+        high, ending = low, -1
+        while high < len(src) and src[high] == state:
+            ending = high if dst[high] == final else ending
+            high += 1
+        for place in range(low - 1, high):  # the final weight, then the arcs
+            arc = ending if place < low else place
+            if place >= low:
+                if arc == ending:
+                    continue
+                data[at] = word[arc] if compact else ids[first[arc]] if count[arc] else 0
+                data[at + 1], at = word[arc], at + 2
+            data[at] = weights[0, arc] if arc >= 0 else _INFINITY
+            data[at + 1], at = weights[1, arc] if arc >= 0 else _INFINITY, at + 2
+            if compact:
+                size = count[arc] if arc >= 0 else 0
+                data[at] = size
+                for frame in range(size):
+                    data[at + 1 + frame] = ids[first[arc] + frame]
+                at += 1 + size
+            data[at] = dst[arc] if place >= low else high - low - (ending >= 0)
+            at += 1 if place >= low else 2
+        low = high
+    return data[:at]
+
+
+def render(lattice: Lattice, compact: bool) -> bytes:
+    """`lattice` has at most one final arc at a state, and for a Lattice at most one frame on an arc."""
+    weights, final = np.array([lattice.graph, lattice.acoustic], np.float32).view(np.int32), lattice.states - 1
+    body = _pack(lattice.src, lattice.dst, lattice.word, weights, lattice.frames, final, compact)
+    tail = _TAIL.pack(2, 0, _EXPANDED_MUTABLE, 0 if final else -1, final, 0)
+    return b"".join([lattice.key.encode(), b" ", _prefix(compact), tail, body.tobytes()])

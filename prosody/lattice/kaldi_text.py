@@ -1,0 +1,74 @@
+"""Kaldi's text lattices. CompactLattice arcs are `src dst word graph,acoustic,1_2_3`, and Lattice arcs
+are `src dst transition-id word graph,acoustic`."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from prosody.errors import at_line
+from prosody.lattice.graph import Frames, Lattice, packed_frames
+from prosody.lattice.symbols import Symbols
+from prosody.transcript import Array
+
+
+class Parsed(NamedTuple):
+    """One lattice as a file has it: columns for `build`, and how it was written."""
+
+    arcs: list[Array]
+    start: int
+    frames: Frames
+    compact: bool
+    spelled: bool = False
+
+
+def _split(fields: list[str]) -> tuple[str, str, str, str, bool]:
+    """A line's target state, word, weight and frames, and whether it is a Lattice's arc."""
+    if len(fields) == 5 or (len(fields) == 4 and "," not in fields[3]):
+        return fields[1], fields[3], fields[4] if len(fields) == 5 else "0,0", "" if fields[2] == "0" else fields[2], True
+    if len(fields) > 5:
+        raise ValueError
+    weight, frames = fields[-1] if len(fields) in (2, 4) else "0,0", ""
+    if weight.count(",") == 2:
+        weight, _, frames = weight.rpartition(",")
+    return (fields[1], fields[2], weight, frames, False) if len(fields) > 2 else ("-1", "0", weight, frames, False)
+
+
+def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> Parsed:
+    """The numbered lines after a key. Labels are words if any of them is not a number."""
+    rows, labels, alignments, compact, number = [], [], [], True, 0
+    try:
+        for number, line in lines:  # noqa: B007 (the error names the line)
+            fields = line.split()
+            target, label, weight, frames, is_plain = _split(fields)
+            graph, acoustic = weight.split(",")
+            rows.append((int(fields[0]), int(target), float(graph), float(acoustic)))
+            if (frames and not frames.replace("_", "").isdigit()) or (len(fields) > 2 and rows[-1][1] < 0):
+                raise ValueError
+            labels.append(label if len(fields) > 2 else "")
+            alignments.append(frames)
+            compact &= not is_plain
+        ids = np.array("_".join(filter(None, alignments)).split("_") if any(alignments) else [], np.int32)
+        spelled = not all(label.isdecimal() for label in set(labels) - {""})
+        words = np.array([0 if not label else symbols.id_of(label) if spelled else int(label) for label in labels], np.int32)
+        src, dst, graph_costs, acoustic_costs = zip(*rows) if rows else [()] * 4
+        arcs = [np.array(src, np.int32), np.array(dst, np.int32), words, np.array(graph_costs), np.array(acoustic_costs)]
+    except (ValueError, OverflowError):
+        problem = "expected `src dst word graph,acoustic,frames`, or a blank line before the next key"
+        raise at_line(name, number, problem) from None
+    counts = [frames.count("_") + 1 if frames else 0 for frames in alignments]
+    return Parsed(arcs, rows[0][0] if rows else 0, packed_frames(ids, counts), compact, spelled)
+
+
+def render(lattice: Lattice, compact: bool, spelled_by: Symbols | None) -> bytes:
+    """`lattice` has at most one final arc at a state, and for a Lattice at most one frame on an arc."""
+    ids, final = list(map(str, lattice.frames.ids.tolist())), lattice.states - 1
+    frames = ("_".join(ids[first : first + count]) for first, count in zip(lattice.frames.first.tolist(), lattice.frames.count.tolist()))
+    words = spelled_by.spell(lattice.word) if spelled_by else lattice.word.tolist()
+    lines = [lattice.key + " "]
+    columns = lattice.src.tolist(), lattice.dst.tolist(), words, lattice.graph.tolist(), lattice.acoustic.tolist(), frames
+    for src, dst, word, graph, acoustic, alignment in zip(*columns):
+        weight = f"{graph:.9g},{acoustic:.9g},{alignment}" if compact else f"{graph:.9g},{acoustic:.9g}"
+        label = word if compact else f"{alignment or 0}\t{word}"
+        lines.append(f"{src}\t{weight}" if dst == final else f"{src}\t{dst}\t{label}\t{weight}")
+    return "\n".join([*lines, "", ""]).encode()

@@ -1,0 +1,83 @@
+"""The report's data, and putting it into the page. Users' text travels only as JSON, and is shown as text nodes."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from prosody.features.table import group_of
+from prosody.files import PathLike, write_text
+from prosody.scoring.compare import Comparison, by_speaker
+from prosody.scoring.metrics import Score, sweep
+from prosody.transcript import Array, Transcript
+
+_SPEAKERS, _FEATURES = 30, 15
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the page says above the transcript. `curves` has each model's posteriors and the truth."""
+
+    title: str
+    models: dict[str, Score] = field(default_factory=dict)
+    curves: dict[str, tuple[Array, Array]] = field(default_factory=dict)
+    comparisons: Sequence[Comparison] = ()
+    usage: dict[str, float] = field(default_factory=dict)
+    note: str = ""
+
+
+def _numbers(values: Array, digits: int) -> list[float | None]:
+    return [None if value != value else value for value in values.astype(float).round(digits).tolist()]
+
+
+def _curve(posteriors: Array, truth: Array) -> list[list[float]]:
+    """Recall and precision at each threshold."""
+    _, hits, false_alarms = sweep(np.nan_to_num(posteriors).round(3), truth)
+    return np.column_stack([hits / max(truth.sum(), 1), hits / (hits + false_alarms)]).round(4).tolist()
+
+
+def _channel(shown: Transcript, truth: Transcript | None) -> dict[str, Any]:
+    verdicts = shown.boundaries * 1 if truth is None else (shown.boundaries + 2 * truth.boundaries) * truth.is_scored
+    marks = {name: values.astype(int).tolist() for name, values in (shown.annotations or {}).items() if values.dtype == bool}
+    entry = {
+        "name": f"{shown.recording}, channel {shown.channel}",
+        "text": shown.display,
+        "start": _numbers(shown.start, 2),
+        "end": _numbers(shown.end, 2),
+        "probability": _numbers(shown.boundaries if shown.su_prob is None else shown.su_prob, 2),
+        "verdict": verdicts.tolist(),
+        "sentences": shown.spans(),
+        "speakers": shown.speakers,
+        "marks": marks,
+    }
+    if shown.audio is None:
+        return entry
+    from prosody.report.media import media
+
+    return entry | media(shown.audio)
+
+
+def write_report(path: PathLike, shown: Sequence[Transcript], truths: Sequence[Transcript] | None, findings: Findings) -> None:
+    groups: dict[str, float] = {}
+    for name, share in findings.usage.items():
+        groups[group_of(name)] = groups.get(group_of(name), 0) + share
+    data = {
+        "title": findings.title,
+        "note": findings.note,
+        "scored": truths is not None,
+        "models": [(name, score.as_dict()) for name, score in findings.models.items()],
+        "speakers": [(name, score.as_dict()) for name, score in by_speaker(findings.comparisons).items()][:_SPEAKERS],
+        "curves": [(name, _curve(*pair)) for name, pair in findings.curves.items() if len(pair[1])],
+        "usage": list(findings.usage.items())[:_FEATURES],
+        "groups": list(groups.items()),
+        "channels": [_channel(*pair) for pair in zip(shown, truths or [None] * len(shown))],
+    }
+    page, style, script = (Path(__file__).with_name(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    content = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    write_text(path, page.format(style=style, script=script, digest=digest, data=content))
