@@ -20,7 +20,9 @@ def prepare(text: Path, sound: Path) -> Corpus:
     clips = []
     for row in csv.DictReader(read_lines(text / "fillets_cs.tsv"), delimiter="\t", quoting=csv.QUOTE_NONE):
         level, *_, line = Path(row["ogg"]).with_suffix("").parts
-        clip = Transcript.from_words(row["text"].split(), recording=f"{level}.{line}", audio=AudioSource(str(sound / row["ogg"])))
+        clip = Transcript.from_words(
+            row["text"].split(), recording=f"{level}.{line}", audio=AudioSource(str(sound / row["ogg"]))
+        )
         if len(clip := without_non_words(labelled_by_marks(clip))) > 1 and (sound / row["ogg"]).exists():
             clips.append(replace(clip, scored=np.arange(len(clip)) < len(clip) - 1))
     return Corpus(list({clip.recording: clip for clip in clips}.values()))

@@ -22,8 +22,13 @@ def prepare(folder: Path) -> Corpus:
             stretch, name = sentences[first : first + STRETCH], f"{path.stem}-{first:05}"
             spoken = [[row[1] for row in rows if row[3] != "PUNCT"] for rows in stretch]
             units = [Unit.QUESTION if "?" in (row[1] for row in rows[-2:]) else Unit.STATEMENT for rows in stretch]
-            su = np.array([unit * (n == len(words)) for words, unit in zip(spoken, units) for n in range(1, len(words) + 1)], np.int8)
-            corpus.reference.append(Transcript.from_words([word for words in spoken for word in words], recording=name, su=su))
+            su = np.array(
+                [unit * (n == len(words)) for words, unit in zip(spoken, units) for n in range(1, len(words) + 1)],
+                np.int8,
+            )
+            corpus.reference.append(
+                Transcript.from_words([word for words in spoken for word in words], recording=name, su=su)
+            )
             if (place := len(corpus.reference) % 8) in (3, 7):
                 (corpus.dev if place == 3 else corpus.test).append(name)
             else:

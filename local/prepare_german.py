@@ -22,7 +22,7 @@ from prosody.recipe.prepare import Corpus
 from prosody.transcript import AudioSource, Transcript, Unit
 
 VOICES = {"train": ("m1", "m2", "m3", "m4", "m6", "f1", "f2", "f3"), "dev": ("m5", "f4"), "test": ("m7", "m8", "f5")}
-CLIPS = {"train": 330, "dev": 45, "test": 130}
+CLIPS = {"train": 600, "dev": 60, "test": 170}
 SENTENCES_IN_CLIP = 3
 RATE = 16000
 _PLAIN_SENTENCE = re.compile(r"[A-ZÄÖÜ][A-Za-zÄÖÜäöüß, ]+[.?!]")
@@ -67,7 +67,9 @@ def prepare(text: Path, compounds: Path) -> Corpus:
                 del sentences[first : first + SENTENCES_IN_CLIP]
             articles += [as_transcript(f"article-{name}", sentences)] * (part == "train")
     files = {"compounds.tsv": read_text(compounds / "compounds.tsv"), "extra_text.txt": "".join(wikipedia)}
-    return Corpus([*clips["train"], *clips["dev"], *clips["test"], *articles], dev=["dev-*"], test=["test-*"], files=files)
+    return Corpus(
+        [*clips["train"], *clips["dev"], *clips["test"], *articles], dev=["dev-*"], test=["test-*"], files=files
+    )
 
 
 def speak(clip: Transcript, voice: str, random: np.random.Generator, path: Path) -> None:
@@ -78,10 +80,15 @@ def speak(clip: Transcript, voice: str, random: np.random.Generator, path: Path)
         phrase.append(word)
         if ends or word.endswith(",") or random.random() < 0.04:
             said = " ".join(phrase) + ("" if ends or word.endswith(",") else ",")
-            sound = subprocess.run(["espeak-ng", *settings, "-z", "--stdout"], input=said.encode(), capture_output=True, check=True)
+            sound = subprocess.run(
+                ["espeak-ng", *settings, "-z", "--stdout"], input=said.encode(), capture_output=True, check=True
+            )
             samples, rate = soundfile.read(io.BytesIO(sound.stdout))
             pause = 0 if random.random() < 0.25 else random.uniform(0.15, 0.7) if ends else random.uniform(0.05, 0.45)
-            parts, phrase = [*parts, soxr.resample(np.trim_zeros(samples), rate, RATE), np.zeros(int(pause * RATE))], []
+            parts, phrase = (
+                [*parts, soxr.resample(np.trim_zeros(samples), rate, RATE), np.zeros(int(pause * RATE))],
+                [],
+            )
     samples = np.concatenate([*parts, np.zeros(RATE // 5)])
     noise = random.normal(0, samples.std() * 10 ** (-random.uniform(15, 30) / 20), len(samples))
     with write_bytes(path) as output:

@@ -44,9 +44,7 @@ def act_ends(words: list[str], transcription: str) -> list[int]:
             written.append(token.strip('{}<>"'))
     if len(written) != len(words) and splits:
         blocks = SequenceMatcher(None, written, words, autojunk=False).get_opcodes()
-        splits = [
-            next((min(j1 + at - i1, j2) for _, i1, i2, j1, j2 in blocks if i1 < at <= i2), 0) for at in splits
-        ]
+        splits = [next((min(j1 + at - i1, j2) for _, i1, i2, j1, j2 in blocks if i1 < at <= i2), 0) for at in splits]
     return [at - 1 for at in splits]
 
 

@@ -12,7 +12,10 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from prosody.acoustics.pitch import track_samples as pitch
+    from prosody.adapting import adapt
+    from prosody.compounds.model import load_compounds
     from prosody.errors import ProsodyError
+    from prosody.events.annotate import load_events
     from prosody.formats import read, write
     from prosody.model import Model, load_model
     from prosody.scoring.compare import score
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Model", "ProsodyError", "Score", "Sentence", "Stream", "Transcript", "Unit",
-    "load_model", "pitch", "read", "score", "write",
+    "adapt", "load_compounds", "load_events", "load_model", "pitch", "read", "score", "write",
 ]  # fmt: skip
 
 # Imported on first use, so that a command loads only what it needs.
@@ -34,6 +37,9 @@ _HOMES = {
     "Stream": "stream.Stream",
     "Transcript": "transcript.Transcript",
     "Unit": "transcript.Unit",
+    "adapt": "adapting.adapt",
+    "load_compounds": "compounds.model.load_compounds",
+    "load_events": "events.annotate.load_events",
     "load_model": "model.load_model",
     "pitch": "acoustics.pitch.track_samples",
     "read": "formats.read",

@@ -7,7 +7,9 @@ from prosody.segmenters.base import Marks
 from prosody.transcript import Array, Unit
 from prosody.words import is_abbreviation, split_marks
 
-_SILENCE = re.compile(r"[<\[!]/?(s|sil|silence|sp|eps|blk|blank|null|su|sent_start|sent_end)[>\]]?|#\d+|\W*", re.IGNORECASE)
+_SILENCE = re.compile(
+    r"[<\[!]/?(s|sil|silence|sp|eps|blk|blank|null|su|sent_start|sent_end)[>\]]?|#\d+|\W*", re.IGNORECASE
+)
 _REPLACED = re.compile(r"[.,?!;:…—–。，？！¿¡]|-{2,}|\(\d+\)$")
 _ENGLISH_I = re.compile(r"i(['’](m|d|ll|ve))?")
 

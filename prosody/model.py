@@ -86,7 +86,10 @@ class Model:
         for recording, channels in by_recording(grouped).items():
             rows = [spoken_rows(channel.words) for channel in channels]
             spoken = [c if len(r) == len(c) else c.take(r) for c, r in zip(channels, rows)]
-            decided = (self.decide(*pair, threshold, max_seconds, max_chars) for pair in zip(spoken, observe(spoken, self.norms)))
+            decided = (
+                self.decide(*pair, threshold, max_seconds, max_chars)
+                for pair in zip(spoken, observe(spoken, self.norms))
+            )
             results[recording] = iter(list(map(with_non_words, channels, rows, decided)))
         return [next(results[transcript.recording]) for transcript in transcripts]
 
@@ -102,7 +105,9 @@ class Model:
         probability = self.segmenter.posteriors(observation).copy()
         probability[-1:] = 1
         marks = self.segmenter.marks(observation) if len(spoken) else None
-        return self.punctuated(spoken, probability, units_at(probability > threshold, marks), marks, max_seconds, max_chars)
+        return self.punctuated(
+            spoken, probability, units_at(probability > threshold, marks), marks, max_seconds, max_chars
+        )
 
     def punctuated(
         self,
@@ -114,7 +119,9 @@ class Model:
         max_chars: int | None = None,
     ) -> Transcript:
         language = self.card["language"]
-        result = replace(spoken, su=units, su_prob=probability, text=display_forms(spoken.words, units, marks, language), scored=None)
+        result = replace(
+            spoken, su=units, su_prob=probability, text=display_forms(spoken.words, units, marks, language), scored=None
+        )
         if not max_seconds and not max_chars:
             return result
         units, room = units.copy(), max_chars and max(max_chars - 1, 1)  # a cut adds a full stop
@@ -139,6 +146,11 @@ def with_non_words(whole: Transcript, rows: Sequence[int] | Array, spoken: Trans
     shown = dict(zip(np.asarray(rows).tolist(), spoken.display))
     text = [shown.get(row) or shown_non_word(word) for row, word in enumerate(whole.words)]
     return replace(whole, su=units, su_prob=probability, text=text, scored=None)
+
+
+def with_units(transcripts: list[Transcript], model: Model) -> list[Transcript]:
+    """A system's output stays as it is, and a recogniser's is segmented."""
+    return transcripts if any(transcript.su is not None for transcript in transcripts) else model.segment(transcripts)
 
 
 def load_model(name: PathLike = "en") -> Model:

@@ -24,9 +24,17 @@ class SmallNetwork:
         from sklearn.neural_network import MLPClassifier
 
         mean, deviation = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
-        settings = {"alpha": penalty, "max_iter": epochs, "batch_size": min(256, len(truth)), "learning_rate_init": 0.003}
+        settings = {
+            "alpha": penalty,
+            "max_iter": epochs,
+            "batch_size": min(256, len(truth)),
+            "learning_rate_init": 0.003,
+        }
         with warnings.catch_warnings(action="ignore"):  # it need not converge to the last digit
-            fitted = [MLPClassifier((size,), random_state=seed, **settings).fit((inputs - mean) / deviation, truth) for seed in range(members)]
+            fitted = [
+                MLPClassifier((size,), random_state=seed, **settings).fit((inputs - mean) / deviation, truth)
+                for seed in range(members)
+            ]
         hidden = np.hstack([member.coefs_[0] for member in fitted]) / deviation[:, None]
         bias = np.concatenate([member.intercepts_[0] for member in fitted]) - mean @ hidden
         output = np.concatenate([member.coefs_[1][:, 0] for member in fitted]) / members
@@ -34,7 +42,10 @@ class SmallNetwork:
         return cls(*(np.asarray(array, np.float32) for array in arrays))
 
     def log_odds(self, inputs: Array) -> Array:
-        return np.maximum(inputs.astype(np.float32, copy=False) @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        return (
+            np.maximum(inputs.astype(np.float32, copy=False) @ self.hidden + self.hidden_bias, 0) @ self.output
+            + self.output_bias
+        )
 
     def save(self, path: Path) -> None:
         np.savez(path, **{field.name: getattr(self, field.name) for field in fields(self)})

@@ -87,7 +87,7 @@ class Stream:
 
     def _decide(self, count: int, is_end: bool) -> list[Transcript]:
         observation = observe([self._transcript(self._recent)], self._model.norms)[0]
-        probability, marks = self._model.segmenter.posteriors(observation), self._model.segmenter.marks(observation)
+        probability, marks = (self._model.segmenter.posteriors(observation), self._model.segmenter.marks(observation))
         sentences, first = [], len(self._recent) - self._undecided
         for at in range(first, first + count):
             is_last = is_end and at == len(self._recent) - 1

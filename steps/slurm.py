@@ -29,7 +29,12 @@ def main() -> int:
         return 1
     name, threads = f"prosody-{uuid.uuid4().hex[:12]}", options.num_threads or 1
     array = f"{min(jobs)}-{max(jobs)}" + (f"%{options.max_jobs_run}" if options.max_jobs_run else "")
-    wanted = {"mem": options.mem, "time": options.time, "partition": options.partition, "gres": options.gpu and f"gpu:{options.gpu}"}
+    wanted = {
+        "mem": options.mem,
+        "time": options.time,
+        "partition": options.partition,
+        "gres": options.gpu and f"gpu:{options.gpu}",
+    }
     wanted |= {"array": array, "job-name": name, "cpus-per-task": threads, "output": "/dev/null"}
     for job in jobs.values():
         job.start_log()

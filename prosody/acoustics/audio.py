@@ -99,7 +99,9 @@ def open_audio(source: AudioSource) -> Iterator[Any]:
         location: Any = source.path
         if source.is_command:
             if not source.trusted:
-                raise ProsodyError(f"the audio comes from the command `{source.path}|`; if you trust it, pass --allow-pipes")
+                raise ProsodyError(
+                    f"the audio comes from the command `{source.path}|`; if you trust it, pass --allow-pipes"
+                )
             location = stack.enter_context(tempfile.TemporaryFile())  # decoders need to seek
             command = subprocess.run(source.path, shell=True, stdout=location, executable=shutil.which("bash"))
             if command.returncode:

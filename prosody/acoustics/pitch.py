@@ -4,22 +4,20 @@ All the work is done on a copy decimated to about 4 kHz. Interpolating each peak
 RAPT's second pass at the full rate.
 """
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from prosody.acoustics.audio import open_audio, read_mono
+from prosody.acoustics.blocks import FRAME_RATE, analyse_audio, analyse_samples
 from prosody.errors import ProsodyError
 from prosody.kernels import kernel
 from prosody.transcript import Array, AudioSource
 
-FRAME_RATE = 100
 MIN_F0, MAX_F0 = 60.0, 500.0
 _ANALYSIS_RATE, _PASS_BAND, _HIGH_PASS = 4000, 1100.0, 50.0
 _WINDOW = 0.024
 _CANDIDATES = 5
-_BLOCK, _MARGIN = 30, 1  # seconds; the margin lets filters and the best path settle
 
 # Scores are on the scale of the NCCF, per frame.
 _VOICING_THRESHOLD = 0.60
@@ -32,11 +30,13 @@ _VOICING_CHANGE = 0.25
 @dataclass(frozen=True)
 class Tracks:
     """A value every 10 ms, the first centred on 0 s. `f0` is in Hz and 0 where unvoiced;
-    `voicing` is the NCCF at the period (0 to 1); `rms` is relative to full scale, over 30 ms."""
+    `voicing` is the NCCF at the period (0 to 1); `rms` is relative to full scale, over 30 ms; `low_rms` is that of
+    the band under 1.1 kHz, where vowels are loud and fricatives are not."""
 
     f0: Array
     voicing: Array
     rms: Array
+    low_rms: Array
 
     @property
     def time(self) -> Array:
@@ -61,6 +61,8 @@ def _decimate(samples: Array, taps: Array, step: int, pad: int, pole: float) -> 
         first = index * step - half
         skip, stop = max(0, -first), min(len(taps), len(samples) - first)
         value = _dot(samples[first + skip : first + stop], taps[skip:stop])
+        if stop - skip < len(taps):  # at an edge, so that a constant offset makes no click
+            value /= taps[skip:stop].sum()
         state = pole * state + value - previous if index else 0.0
         state = 0.0 if abs(state) < 1e-12 else state  # denormal numbers are slow
         low[pad + index], previous = state, value
@@ -78,9 +80,7 @@ def _rms(samples: Array, hop: float, frames: int) -> Array:
 
 
 @kernel
-def _candidates(
-    low: Array, centres: Array, window: int, shortest: float, longest: float
-) -> tuple[Array, Array, Array]:
+def _candidates(low: Array, centres: Array, window: int, shortest: float, longest: float) -> tuple[Array, Array, Array]:
     """Each frame's best periods (0 for none) with their NCCF, and the frame's level against the loudest."""
     periods = np.zeros((len(centres), _CANDIDATES), np.float32)
     peaks = np.zeros((len(centres), _CANDIDATES), np.float32)
@@ -148,7 +148,9 @@ def _best_path(periods: Array, peaks: Array, level: Array, longest: float) -> tu
     return period, voicing
 
 
-def _track_block(samples: Array, rate: int, min_f0: float, max_f0: float) -> Array:
+def track_block(samples: Array, rate: int, min_f0: float = MIN_F0, max_f0: float = MAX_F0) -> Array:
+    if not 20 <= min_f0 < max_f0 <= min(2000, rate / 4):
+        raise ProsodyError(f"the pitch range must lie between 20 and {min(2000, rate // 4)} Hz, low end first")
     widen = max(1.0, max_f0 / MAX_F0)
     step = max(1, int(rate / (_ANALYSIS_RATE * widen)))
     low_rate, frames = rate / step, len(samples) * FRAME_RATE // rate + 1
@@ -161,41 +163,16 @@ def _track_block(samples: Array, rate: int, min_f0: float, max_f0: float) -> Arr
     centres = pad + np.rint(np.arange(frames) * low_rate / FRAME_RATE).astype(np.int64)
     period, voicing = _best_path(*_candidates(low, centres, window, low_rate / max_f0, longest), longest)
     f0 = np.where(period > 0, np.clip(low_rate / np.maximum(period, 1), min_f0, max_f0), 0)
-    return np.stack([f0, voicing, _rms(samples, rate / FRAME_RATE, frames)], dtype=np.float32)
-
-
-def _blocks(read: Callable[[int], Array], rate: int) -> Iterator[tuple[Array, slice]]:
-    """Overlapping stretches of samples, each with the frames to keep of it."""
-    samples, skip = read((_BLOCK + 2 * _MARGIN) * rate), 0
-    while len(more := read(_BLOCK * rate)):
-        yield samples, slice(skip, (_BLOCK + _MARGIN) * FRAME_RATE)
-        samples, skip = np.concatenate([samples[_BLOCK * rate :], more]), _MARGIN * FRAME_RATE
-    yield samples, slice(skip, None)
-
-
-def _track(read: Callable[[int], Array], rate: int, min_f0: float, max_f0: float) -> Tracks:
-    if not 20 <= min_f0 < max_f0 <= min(2000, rate / 4):
-        raise ProsodyError(f"the pitch range must lie between 20 and {min(2000, rate // 4)} Hz, low end first")
-    parts = [_track_block(block, rate, min_f0, max_f0)[:, kept] for block, kept in _blocks(read, rate)]
-    tracks = Tracks(*np.concatenate(parts, axis=1))
-    if not np.isfinite(tracks.rms).all():
-        raise ProsodyError("the audio has samples that are not finite numbers")
-    return tracks
+    return np.stack(
+        [f0, voicing, _rms(samples, rate / FRAME_RATE, frames), _rms(low[pad:-pad], low_rate / FRAME_RATE, frames)],
+        dtype=np.float32,
+    )
 
 
 def track_samples(samples: Array, rate: int, min_f0: float = MIN_F0, max_f0: float = MAX_F0) -> Tracks:
     """Track one channel of samples between -1 and 1."""
-    rest = np.ascontiguousarray(samples, np.float32)
-
-    def read(count: int) -> Array:
-        nonlocal rest
-        taken, rest = rest[:count], rest[count:]
-        return taken
-
-    return _track(read, rate, min_f0, max_f0)
+    return Tracks(*analyse_samples(samples, rate, partial(track_block, min_f0=min_f0, max_f0=max_f0)))
 
 
 def track_audio(source: AudioSource, min_f0: float = MIN_F0, max_f0: float = MAX_F0) -> Tracks:
-    """Track a file of any length, holding half a minute of it at a time."""
-    with open_audio(source) as sound:
-        return _track(lambda count: read_mono(sound, source.channel, count), sound.samplerate, min_f0, max_f0)
+    return Tracks(*analyse_audio(source, partial(track_block, min_f0=min_f0, max_f0=max_f0)))

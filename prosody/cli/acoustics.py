@@ -8,7 +8,7 @@ import numpy as np
 
 from prosody.acoustics.audio import channel_number
 from prosody.acoustics.pitch import track_audio
-from prosody.cli.inputs import EachRecording, read_input, refuse_overwriting
+from prosody.cli.inputs import EachRecording, refuse_overwriting
 from prosody.errors import ProsodyError
 from prosody.features.observation import Observation, feature_names, observe
 from prosody.features.table import in_context
@@ -41,7 +41,9 @@ def _rows(channel: Transcript, spoken: Array, observation: Observation, names: l
         table = np.full((len(part), len(names)), np.nan)
         table[spoken[low:high] - first] = observation.features.matrix(names, low, high)
         values = tab_separated(table, [5] * len(names), trim=True).splitlines(keepends=True)
-        yield from ("\t".join([*words, ""]).encode() + line for words, line in zip(zip(*tsv.word_columns(part)), values))
+        yield from (
+            "\t".join([*words, ""]).encode() + line for words, line in zip(zip(*tsv.word_columns(part)), values)
+        )
 
 
 def features(options: Namespace) -> int:
@@ -57,8 +59,8 @@ def features(options: Namespace) -> int:
         seen = observe([channel.take(spoken) for channel, spoken in zip(channels, rows)], norms)
         return chain.from_iterable(_rows(*parts, names) for parts in zip(channels, rows, seen))
 
-    results = EachRecording(read_input(options), options, lines)
-    rows = chain.from_iterable(results)
+    results = EachRecording(options, lambda channels: [lines(channels)])
+    rows = (line for part in results for recording in part for line in recording)
     first = next(rows, b"")  # if nothing can be done, not even the header is printed
     with write_bytes(options.output) as output:
         output.write("\t".join([*tsv.COLUMNS[:5], *names]).encode() + b"\n" + first)

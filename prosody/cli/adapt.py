@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from prosody.adapt import adapt
+from prosody.adapting import adapt
 from prosody.formats import read
 from prosody.model import load_model
 from prosody.scoring.tables import score_table

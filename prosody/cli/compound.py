@@ -17,10 +17,15 @@ _BATCH = 50_000
 
 def split(options: Namespace) -> None:
     refuse_overwriting(options.output, options.input)
-    model, words = load_compounds(options.model), (word for line in read_lines(options.input) for word in line.split())
+    model, words = (
+        load_compounds(options.model),
+        (word for line in read_lines(options.input) for word in line.split()),
+    )
     with write_bytes(options.output) as output:
         while batch := list(islice(words, _BATCH)):
-            output.write("".join(f"{word}\t{' '.join(parts)}\n" for word, parts in zip(batch, model.split(batch))).encode())
+            output.write(
+                "".join(f"{word}\t{' '.join(parts)}\n" for word, parts in zip(batch, model.split(batch))).encode()
+            )
 
 
 def join(options: Namespace) -> None:
@@ -53,12 +58,19 @@ def rewrite(options: Namespace) -> None:
 
     found = load_compounds(options.model).splitter.split(words, threshold=0.0)
     # A noun's later parts are nouns too, so in cased text they are written as the words that they are.
-    splits = {w: [p.capitalize() if w.istitle() and p.capitalize() in counts else p for p in parts] for w, parts in zip(words, found)}
+    splits = {
+        w: [p.capitalize() if w.istitle() and p.capitalize() in counts else p for p in parts]
+        for w, parts in zip(words, found)
+    }
     splits = select(splits, counts, options.rule, options.limit, phone_count)
     with write_folder(options.output) as folder:
         with open(folder / "text.txt", "w", encoding="utf-8") as text:
             text.writelines(" ".join(rewritten(line.split(), splits)) + "\n" for line in read_lines(options.text))
-        (folder / "splits.tsv").write_text("".join(f"{word}\t{' '.join(parts)}\n" for word, parts in splits.items()), "utf-8")
+        (folder / "splits.tsv").write_text(
+            "".join(f"{word}\t{' '.join(parts)}\n" for word, parts in splits.items()), "utf-8"
+        )
         if lexicon:
             entries = rewritten_lexicon(lexicon, splits).items()
-            (folder / "lexicon.txt").write_text("".join(f"{word} {' '.join(p)}\n" for word, own in entries for p in own), "utf-8")
+            (folder / "lexicon.txt").write_text(
+                "".join(f"{word} {' '.join(p)}\n" for word, own in entries for p in own), "utf-8"
+            )

@@ -4,12 +4,13 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Generic, TypeVar
 
 from prosody.acoustics.audio import AudioIndex
 from prosody.cli import complain
 from prosody.errors import ProsodyError
-from prosody.formats import read
+from prosody.formats import read_parts
 from prosody.transcript import Transcript, by_recording
 
 Result = TypeVar("Result")
@@ -17,36 +18,53 @@ Result = TypeVar("Result")
 
 def refuse_overwriting(output: str, *inputs: str | None) -> None:
     for path in inputs:
-        if path and os.path.exists(path) and os.path.exists(output) and os.path.samefile(path, output) and os.path.isfile(path):
+        if path and os.path.isfile(path) and os.path.exists(output) and os.path.samefile(path, output):
             raise ProsodyError(f"{output} is also an input; name another output")
 
 
-def read_input(options: Namespace) -> list[Transcript]:
-    refuse_overwriting(options.output, options.input, options.audio, options.speakers)
-    transcripts = read(options.input, options.input_format, options.segments, options.allow_pipes)
-    if options.speakers and transcripts:
-        from prosody.speakers import with_speakers
-
-        transcripts = with_speakers(transcripts, options.speakers)
-    return [replace(transcript, audio=None) for transcript in transcripts] if options.no_audio else transcripts
-
-
 class EachRecording(Generic[Result]):
-    """Apply a job to each recording's channels, with their audio. One that fails is named, and `status` is 1."""
+    """Apply a job to the channels of each recording of the input, with their audio and speakers.
 
-    def __init__(self, transcripts: list[Transcript], options: Namespace, job: Callable[[list[Transcript]], Result]) -> None:
-        self._recordings, self._job, self.status = by_recording(transcripts), job, 0
-        self._audio = AudioIndex(options.audio, self._recordings, options.allow_pipes) if options.audio else None
+    Iterating gives the results for a part of the input at a time. A recording that fails is named and left out,
+    and `status` becomes 1. If they all fail, that is an error.
+    """
 
-    def __iter__(self) -> Iterator[Result]:
-        failed = 0
-        for name, channels in self._recordings.items():
-            try:
-                result = self._job(self._audio.attach(channels) if self._audio else channels)
-            except ProsodyError as error:
-                if (failed := failed + 1) == len(self._recordings):
-                    raise
-                complain(f"{error} ({name} is left out)")
-                self.status = 1
-            else:
-                yield result
+    def __init__(self, options: Namespace, job: Callable[[list[Transcript]], list[Result]]) -> None:
+        refuse_overwriting(options.output, options.input, options.audio, options.speakers)
+        self._options, self._job, self.status = options, job, 0
+        self._audio: AudioIndex | None = None
+
+    def _recordings(self, part: list[Transcript]) -> dict[str, list[Transcript]]:
+        options = self._options
+        if options.speakers and part:
+            from prosody.speakers import with_speakers
+
+            part = with_speakers(part, options.speakers)
+        recordings = by_recording(
+            replace(transcript, audio=None) if options.no_audio else transcript for transcript in part
+        )
+        if options.audio and not self._audio:
+            self._audio = AudioIndex(options.audio, recordings, options.allow_pipes)
+        return recordings
+
+    def __iter__(self) -> Iterator[list[Result]]:
+        options, succeeded = self._options, False
+        failures: list[tuple[str, ProsodyError]] = []
+        for part in read_parts(options.input, options.input_format, options.segments, options.allow_pipes):
+            results = []
+            for name, channels in self._recordings(part).items():
+                try:
+                    results += self._job(self._audio.attach(channels) if self._audio else channels)
+                    succeeded = True
+                except ProsodyError as error:
+                    failures.append((name, error))
+            if succeeded or not failures:
+                yield results
+        for name, failure in failures if succeeded else failures[:-1]:
+            complain(f"{failure} ({name} is left out)")
+        if failures and not succeeded:
+            raise failures[-1][1]
+        self.status = int(bool(failures))
+
+    def everything(self) -> list[Result]:
+        return list(chain.from_iterable(self))

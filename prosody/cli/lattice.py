@@ -23,7 +23,9 @@ def _archive(options: Namespace) -> Archive:
         raise ProsodyError("--frame-shift is in seconds, such as 0.03")
     if options.acoustic_scale is not None and not 0 <= options.acoustic_scale < 1e6:
         raise ProsodyError("--acoustic-scale must be 0 or more")
-    return Archive(Symbols.read(options.words) if options.words else Symbols(), options.frame_shift, options.acoustic_scale)
+    return Archive(
+        Symbols.read(options.words) if options.words else Symbols(), options.frame_shift, options.acoustic_scale
+    )
 
 
 def _segments(options: Namespace) -> jobs.Segments:
@@ -43,7 +45,10 @@ def _write(archive: Archive, lattices: Iterable[Lattice], options: Namespace) ->
     if options.words_out:
         archive.symbols.write(options.words_out)
     elif archive.wrote_ids and archive.symbols.added:
-        print(f"prosody: {BOUNDARY} has the id {archive.symbols.id_of(BOUNDARY)}; --words-out writes the table", file=sys.stderr)
+        print(
+            f"prosody: {BOUNDARY} has the id {archive.symbols.id_of(BOUNDARY)}; --words-out writes the table",
+            file=sys.stderr,
+        )
 
 
 def convert(options: Namespace) -> None:
@@ -55,7 +60,9 @@ def segment(options: Namespace) -> None:
     if options.old_lm and not options.rescore:
         raise ProsodyError("--old-lm is for --rescore")
     archive, segments = _archive(options), _segments(options)
-    index = options.audio and AudioIndex(options.audio, {place.recording for place in (segments or {}).values()}, options.allow_pipes)
+    index = options.audio and AudioIndex(
+        options.audio, {place.recording for place in (segments or {}).values()}, options.allow_pipes
+    )
 
     def with_audio(best: Transcript) -> Transcript:
         return index.attach([best])[0] if index else best
@@ -67,7 +74,9 @@ def segment(options: Namespace) -> None:
 
         lattices = recompose_lattices(lattices, archive.symbols, load_compounds(options.compounds))
     model, old_lm = load_model(options.model), read_arpa(options.old_lm) if options.old_lm else None
-    results = jobs.segment_lattices(lattices, archive.symbols, model, segments, with_audio, options.keep_sums, options.rescore, old_lm)
+    results = jobs.segment_lattices(
+        lattices, archive.symbols, model, segments, with_audio, options.keep_sums, options.rescore, old_lm
+    )
     _write(archive, results, options)
 
 
@@ -79,7 +88,11 @@ def recompose(options: Namespace) -> None:
         raise ProsodyError("--old-lm is for rescoring with --lm")
     archive = _archive(options)
     lm, old_lm = (read_arpa(path) if path else None for path in (options.lm, options.old_lm))
-    _write(archive, recompose_lattices(archive.read(options.input), archive.symbols, load_compounds(options.model), lm, old_lm), options)
+    _write(
+        archive,
+        recompose_lattices(archive.read(options.input), archive.symbols, load_compounds(options.model), lm, old_lm),
+        options,
+    )
 
 
 def best_path(options: Namespace) -> None:

@@ -68,7 +68,10 @@ def _rendered(sentence: Transcript, format: str) -> str:
         ids = {"recording": sentence.recording, "channel": sentence.channel}
         return json.dumps(ids | json_words.sentence_entries(sentence)[0], ensure_ascii=False) + "\n"
     if format == "tsv":
-        return "".join("\t".join(line.rstrip("\n").split("\t")[: len(tsv.COLUMNS)]) + "\n" for line in list(tsv.write([sentence]))[1:])
+        return "".join(
+            "\t".join(line.rstrip("\n").split("\t")[: len(tsv.COLUMNS)]) + "\n"
+            for line in list(tsv.write([sentence]))[1:]
+        )
     return "".join((ctm if format == "ctm" else text).write([sentence]))
 
 
@@ -92,7 +95,9 @@ def run_live(options: Namespace, format: str, limits: dict[str, Any]) -> int:
         output.write("".join(tsv.write([])).encode() if format == "tsv" else b"")
         try:
             for key, word in chain([first] if first else [], words):
-                stream = streams.pop(key, None) or Stream(model, options.lookahead, options.threshold, *limits.values(), *key)  # type: ignore[call-arg, misc]
+                stream = streams.pop(key, None) or Stream(
+                    model, options.lookahead, options.threshold, *limits.values(), *key
+                )  # type: ignore[call-arg, misc]
                 streams[key] = stream
                 emit(stream.push(*word))
                 if len(streams) > _MAX_CHANNELS:

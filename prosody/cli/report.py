@@ -2,31 +2,25 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from prosody.cli.inputs import EachRecording, read_input, refuse_overwriting
+from prosody.cli.inputs import EachRecording, refuse_overwriting
 from prosody.errors import ProsodyError
 from prosody.formats import read
-from prosody.model import load_model
+from prosody.model import load_model, with_units
 from prosody.report.page import Findings, write_report
 from prosody.scoring.compare import compare, decisions, overall
-from prosody.transcript import Transcript
-
-
-def _segmented(transcripts: list[Transcript], model: str) -> list[Transcript]:
-    """A system's output is shown as it is. A recogniser's is segmented first."""
-    return transcripts if any(t.su is not None for t in transcripts) else load_model(model).segment(transcripts)
 
 
 def run(options: Namespace) -> int:
     refuse_overwriting(options.output, options.reference, *options.others)
     if options.others and not options.reference:
         raise ProsodyError("several systems can only be compared against a --reference")
-    attached = EachRecording(read_input(options), options, lambda channels: channels)
-    shown = _segmented(list(chain.from_iterable(attached)), options.model)
+    model = load_model(options.model)
+    attached = EachRecording(options, lambda channels: with_units(channels, model))
+    shown = attached.everything()
     if options.annotate:
         from prosody.events.annotate import load_events
 
@@ -34,12 +28,17 @@ def run(options: Namespace) -> int:
     findings, truths = Findings(Path(options.input).name), None
     if options.reference:
         reference = read(options.reference)
-        systems = {options.input: compare(reference, shown)} | {path: compare(reference, read(path)) for path in options.others}
+        systems = {options.input: compare(reference, shown)} | {
+            path: compare(reference, read(path)) for path in options.others
+        }
         names = {path: Path(path).name for path in systems}
         for path, comparisons in systems.items():
             name = names[path] if len(set(names.values())) == len(names) else path
             findings.models[name] = overall(comparisons)
-            posteriors = [(c.hypothesis.boundaries if c.hypothesis.su_prob is None else c.hypothesis.su_prob)[c.truth.is_scored] for c in comparisons]
+            posteriors = [
+                (c.hypothesis.boundaries if c.hypothesis.su_prob is None else c.hypothesis.su_prob)[c.truth.is_scored]
+                for c in comparisons
+            ]
             findings.curves[name] = np.concatenate([[], *posteriors]), decisions(comparisons)[0]
         findings = replace(findings, comparisons=systems[options.input])
         shown, truths = [c.hypothesis for c in findings.comparisons], [c.truth for c in findings.comparisons]

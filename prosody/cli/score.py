@@ -32,7 +32,9 @@ def _sign_test(first: list[Comparison], second: list[Comparison]) -> dict[str, A
     if any(list(map(token_of, a.truth.words)) != list(map(token_of, b.truth.words)) for a, b in zip(first, second)):
         raise ProsodyError("the sign test needs both systems to have segmented the same words")
     right = [np.equal(*decisions(comparisons)) for comparisons in (first, second)]
-    return dict(zip(("only_first_right", "only_second_right", "p"), sign_test(*right))) | {"second": overall(second).as_dict()}
+    return dict(zip(("only_first_right", "only_second_right", "p"), sign_test(*right))) | {
+        "second": overall(second).as_dict()
+    }
 
 
 def run(options: Namespace) -> None:
@@ -41,15 +43,22 @@ def run(options: Namespace) -> None:
     comparisons = compare(reference, read(options.hypothesis, boundaries=options.boundaries))
     figures, bounds = overall(comparisons).as_dict(), intervals(*decisions(comparisons))
     tables = {"marks": by_mark(comparisons)} | ({"speakers": by_speaker(comparisons)} if options.by_speaker else {})
-    test = options.compare and _sign_test(comparisons, compare(reference, read(options.compare, boundaries=options.boundaries)))
+    test = options.compare and _sign_test(
+        comparisons, compare(reference, read(options.compare, boundaries=options.boundaries))
+    )
     if (options.format or options.output.rpartition(".")[2]) == "json":
         details = {title: {name: score.as_dict() for name, score in scores.items()} for title, scores in tables.items()}
         result = {**figures, "intervals": bounds, **details, **({"sign_test": test} if test else {})}
         write_text(options.output, json.dumps(result, indent=1) + "\n")
         return
-    rows = [(label, float(figures[name]), interval(bounds[name]) if name in bounds else "") for name, label in _FIGURES.items()]
+    rows = [
+        (label, float(figures[name]), interval(bounds[name]) if name in bounds else "")
+        for name, label in _FIGURES.items()
+    ]
     parts = [
-        "{words} words, {boundaries} boundaries: {hits} hits, {misses} misses, {false_alarms} false alarms\n".format(**figures),
+        "{words} words, {boundaries} boundaries: {hits} hits, {misses} misses, {false_alarms} false alarms\n".format(
+            **figures
+        ),
         table(("figure", "%", "95% interval"), rows),
         *(score_table(title, scores) for title, scores in tables.items() if scores),
     ]

@@ -1,11 +1,9 @@
 """`prosody segment`."""
 
 from argparse import Namespace
-from functools import partial
-from itertools import chain
 
 from prosody import formats
-from prosody.cli.inputs import EachRecording, read_input
+from prosody.cli.inputs import EachRecording
 from prosody.limits import check_limits
 from prosody.model import load_model
 
@@ -18,13 +16,15 @@ def run(options: Namespace) -> int:
         from prosody.cli.live import run_live
 
         return run_live(options, format, limits)
-    transcripts, model = read_input(options), load_model(options.model)
+    model, compounds = load_model(options.model), None
     if options.compounds:
         from prosody.compounds.model import load_compounds
 
-        transcripts = list(map(load_compounds(options.compounds).join, transcripts))
+        compounds = load_compounds(options.compounds)
     # A subtitle can be cut without ending the sentence.
-    job = partial(model.segment, threshold=model.threshold(options.threshold), **({} if format in ("srt", "vtt") else limits))
-    results = EachRecording(transcripts, options, job)
-    formats.write(list(chain.from_iterable(results)), options.output, format, **limits)
+    settings = {"threshold": model.threshold(options.threshold), **({} if format in ("srt", "vtt") else limits)}
+    results = EachRecording(
+        options, lambda channels: model.segment(map(compounds.join, channels) if compounds else channels, **settings)
+    )
+    formats.write_parts(results, options.output, format, **limits)
     return results.status

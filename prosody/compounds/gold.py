@@ -7,7 +7,30 @@ from dataclasses import dataclass
 from prosody.files import PathLike, read_lines
 
 _LINKER = re.compile(r"|e?s|e?n|e|er|ens|nen")
-SUFFIXES = frozenset("in er ung heit keit lich ig isch bar chen lein schaft haft los sam tum nis ling ismus ist".split())  # noqa: SIM905
+SUFFIXES = frozenset(
+    [
+        "in",
+        "er",
+        "ung",
+        "heit",
+        "keit",
+        "lich",
+        "ig",
+        "isch",
+        "bar",
+        "chen",
+        "lein",
+        "schaft",
+        "haft",
+        "los",
+        "sam",
+        "tum",
+        "nis",
+        "ling",
+        "ismus",
+        "ist",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +64,13 @@ def read_gold(path: PathLike) -> Gold:
         if lemmas[-1] in SUFFIXES and len(lemmas) == 2:
             derived[lower] = first
         elif len(lemmas) == 2 and lower.endswith(last) and min(cut, len(last)) >= 2 and lower[:2] == first[:2]:
-            if lemmas[0].istitle() and lemmas[1].istitle() and lower.startswith(first) and _LINKER.fullmatch(lower[len(first) : cut]) and cut >= len(first):
+            if (
+                lemmas[0].istitle()
+                and lemmas[1].istitle()
+                and lower.startswith(first)
+                and _LINKER.fullmatch(lower[len(first) : cut])
+                and cut >= len(first)
+            ):
                 nouns.add(lower)
             if lower in nouns or (lemmas[1].istitle() and cut >= 4) or (lemmas[0].istitle() and len(last) >= 4):
                 cuts[lower] = cut

@@ -25,7 +25,8 @@ Window = tuple[str, str, str, str]  # the word before, the two words, and the wo
 # The columns for each word: its uses as a whole word, as any unit, before and after a joint, and its class.
 WHOLE, UNIT, HEAD, TAIL, CLASS = range(5)
 _FOLDS = 4
-_SAMPLE = 400_000
+_SAMPLE, _BLOCK = 400_000, 20_000
+_IS_NUMBER, _NUMBER = 4, 4.0  # the feature that marks parts of a number word, and their least log-odds
 
 
 def windows(words: Sequence[str]) -> list[Window]:
@@ -43,7 +44,9 @@ class Joiner:
     apart: Array  # hashes of the pairs seen as two words, sorted
     class_pairs: Array  # the share of joints among the pairs of each two classes
     network: SmallNetwork | None = None
-    pause_weights: Array = field(default_factory=lambda: np.array([0.0, -1.0, -3.0]))  # a bias, then one for each of PAUSES
+    pause_weights: Array = field(
+        default_factory=lambda: np.array([0.0, -1.0, -3.0])
+    )  # a bias, then one for each of PAUSES
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -59,12 +62,21 @@ class Joiner:
     def _shares(self, first: Array, second: Array) -> Array:
         """Berton's probabilities of heading and of ending a compound, and that of his word-class model."""
         head, tail = ((word[:, column] + 0.1) / (word[:, UNIT] + 1) for word, column in ((first, HEAD), (second, TAIL)))
-        return np.column_stack([head, tail, self.class_pairs[first[:, CLASS].astype(int), second[:, CLASS].astype(int)]])
+        return np.column_stack(
+            [head, tail, self.class_pairs[first[:, CLASS].astype(int), second[:, CLASS].astype(int)]]
+        )
 
     def features(self, found: Sequence[Window]) -> Array:
         sides = [self.look_up(words) for words in zip(*found)]
-        joined = [[a + b for _, a, b, _ in found], [p and p + a + b for p, a, b, _ in found], [n and a + b + n for _, a, b, n in found]]
-        numbers = [any("und" in word or "tausend" in word for word in row) and any(map(number_parts, row)) for row in zip(*joined)]
+        joined = [
+            [a + b for _, a, b, _ in found],
+            [p and p + a + b for p, a, b, _ in found],
+            [n and a + b + n for _, a, b, n in found],
+        ]
+        numbers = [
+            ("und" in (both := "".join(row)) or "tausend" in both) and any(map(number_parts, row))
+            for row in zip(*joined)
+        ]
         return np.column_stack(
             [
                 *(np.log1p(self.look_up(words)[:, WHOLE]) for words in joined),
@@ -86,7 +98,13 @@ class Joiner:
             shares = self._shares(*(self.look_up([window[place] for window in found]) for place in (1, 2)))
             return logit(np.sqrt(shares[:, 0] * shares[:, 1]) if method == "head-tail" else shares[:, 2])
         assert self.network is not None
-        odds = np.concatenate([self.network.log_odds(self.features(found[at : at + 20_000])) for at in range(0, len(found), 20_000)])
+        blocks = (self.features(found[at : at + _BLOCK]) for at in range(0, len(found), _BLOCK))
+        odds = np.concatenate(
+            [
+                np.maximum(self.network.log_odds(block), np.where(block[:, _IS_NUMBER], _NUMBER, -np.inf))
+                for block in blocks
+            ]
+        )
         return odds if pauses is None else odds + pause_features(pauses) @ self.pause_weights
 
     @classmethod
@@ -101,14 +119,22 @@ class Joiner:
             for first, second in zip(parts, parts[1:]):
                 joints[classes.get(first, CLASSES), classes.get(second, CLASSES)] += count
         apart: Counter[tuple[str, str]] = Counter()
-        for (first, second), count in Counter(pair for sentence in sentences for pair in zip(sentence, sentence[1:])).items():
+        for (first, second), count in Counter(
+            pair for sentence in sentences for pair in zip(sentence, sentence[1:])
+        ).items():
             first, second = splits.get(first, [first])[-1], splits.get(second, [second])[0]
             pairs[classes.get(first, CLASSES), classes.get(second, CLASSES)] += count
             # Only pairs that could be mistaken for a compound are worth their room.
-            if first + second in whole or 50 * columns[HEAD][first] > columns[UNIT][first] and 50 * columns[TAIL][second] > columns[UNIT][second]:
+            if (
+                first + second in whole
+                or 50 * columns[HEAD][first] > columns[UNIT][first]
+                and 50 * columns[TAIL][second] > columns[UNIT][second]
+            ):
                 apart[first, second] += count
         words = sorted(whole | columns[UNIT])
-        table = np.array([*([column[word] for word in words] for column in columns), [classes.get(word, CLASSES) for word in words]]).T
+        table = np.array(
+            [*([column[word] for word in words] for column in columns), [classes.get(word, CLASSES) for word in words]]
+        ).T
         return cls(words, table, np.unique(_pair_keys(list(apart))), (joints + 0.01) / (joints + pairs + 1))
 
     @classmethod
@@ -132,14 +158,18 @@ class Joiner:
     def save(self, folder: Path) -> None:
         assert self.network is not None
         arrays = {"apart": self.apart, "class_pairs": self.class_pairs, "pause_weights": self.pause_weights}
-        np.savez_compressed(folder / "counts.npz", words=pack(self.words), table=self.table.T.astype(np.int32, "C"), **arrays)
+        np.savez_compressed(
+            folder / "counts.npz", words=pack(self.words), table=self.table.T.astype(np.int32, "C"), **arrays
+        )
         self.network.save(folder / "network.npz")
 
     @classmethod
     def load(cls, folder: Path) -> "Joiner":
         with np.load(folder / "counts.npz") as stored:
             arrays = stored["table"].T, stored["apart"], stored["class_pairs"]
-            return cls(unpack(stored["words"]), *arrays, SmallNetwork.load(folder / "network.npz"), stored["pause_weights"])
+            return cls(
+                unpack(stored["words"]), *arrays, SmallNetwork.load(folder / "network.npz"), stored["pause_weights"]
+            )
 
 
 def pause_features(pauses: Array) -> Array:

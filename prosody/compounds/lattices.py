@@ -28,6 +28,11 @@ def _successors(lattice: Lattice, first: Array, usable: Array) -> tuple[Array, A
     return index, usable[np.arange(len(index)) - np.repeat(np.cumsum(high - low) - high, high - low)]
 
 
+def _lm_word(lm: NgramTable, key: str) -> int | None:
+    """The compound's id in the LM, which may have it in lower case, as a token, capitalised or in capitals."""
+    return next((lm.ids[form] for form in (key, key.casefold(), key.capitalize(), key.upper()) if form in lm.ids), None)
+
+
 def candidates(
     lattice: Lattice, symbols: Symbols, joiner: Joiner, lm: NgramTable | None, method: str, threshold: float
 ) -> list[tuple[list[int], float | None]]:
@@ -49,9 +54,17 @@ def candidates(
         following.setdefault(a, []).append((b, odds[window]))
     runs, results = [([arc], keys[arc], np.inf) for arc in usable.tolist()], []
     for _ in range(MAX_PARTS - 1):
-        runs = [([*arcs, b], word + keys[b], min(weakest, o)) for arcs, word, weakest in runs for b, o in following.get(arcs[-1], [])]
-        known = [lm is not None and word.casefold() in lm.ids for _, word, _ in runs]
-        results += [(arcs, None if seen else weakest) for (arcs, _, weakest), seen in zip(runs, known) if seen or weakest > threshold]
+        runs = [
+            ([*arcs, b], word + keys[b], min(weakest, o))
+            for arcs, word, weakest in runs
+            for b, o in following.get(arcs[-1], [])
+        ]
+        known = [lm is not None and _lm_word(lm, word) is not None for _, word, _ in runs]
+        results += [
+            (arcs, None if seen else weakest)
+            for (arcs, _, weakest), seen in zip(runs, known)
+            if seen or weakest > threshold
+        ]
         runs = [run for run in runs if run[2] > min(threshold, -4) and (run[2] > threshold or lm is not None)]
         runs = sorted(runs, key=lambda run: excess[run[0]].max())[: _MAX_NEW * len(lattice)]
     return results
@@ -70,7 +83,11 @@ def with_compound_arcs(lattice: Lattice, symbols: Symbols, runs: list[list[int]]
         word=np.append(lattice.word, [symbols.id_of(spelled(symbols.spell(lattice.word[run]))) for run in runs]),
         graph=np.append(lattice.graph, np.add.reduceat(lattice.graph[parts], starts) + extra),
         acoustic=np.append(lattice.acoustic, np.add.reduceat(lattice.acoustic[parts], starts)),
-        frames=Frames(np.concatenate([ids, *frames]), np.append(first, len(ids) + np.cumsum(counts) - counts), np.append(count, counts)),
+        frames=Frames(
+            np.concatenate([ids, *frames]),
+            np.append(first, len(ids) + np.cumsum(counts) - counts),
+            np.append(count, counts),
+        ),
     )
 
 
@@ -86,7 +103,9 @@ def recompose(
     """With `lm`, the lattice is rescored: its graph costs, or only `old_lm`'s share of them, make way for it."""
     if (lattice.word == symbols.find(BOUNDARY)).any() or lattice.blank is not None:
         problem = "has a frame on each arc" if lattice.blank is not None else f"has {BOUNDARY} arcs"
-        raise ProsodyError(f"the lattice {lattice.key} {problem}; recompose word lattices, before adding sentence units")
+        raise ProsodyError(
+            f"the lattice {lattice.key} {problem}; recompose word lattices, before adding sentence units"
+        )
     if not len(lattice):
         return lattice
     if lm is not None:
@@ -101,14 +120,22 @@ def recompose(
     found = candidates(ranking, symbols, joiner, lm, method, threshold)
     runs = [run for run, _ in found]
     if lm is None:
-        return with_compound_arcs(lattice, symbols, runs, [-_PREFERENCE * len(run) ** 2 for run in runs]).sorted() if runs else lattice
+        return (
+            with_compound_arcs(lattice, symbols, runs, [-_PREFERENCE * len(run) ** 2 for run in runs]).sorted()
+            if runs
+            else lattice
+        )
     words, extra, heads = words_in(lm, lattice, symbols), [], []
     total = float(joiner.table[:, UNIT].sum())
     for run, odds in found:
         keys = [key_of(word) for word in symbols.spell(lattice.word[run])]
         # The LM takes an unseen compound for its last part. The other parts pay what they would on their own.
-        heads.append(lm.encode(["".join(keys).casefold()])[0] if odds is None else words[run[-1]])
-        extra.append(0.0 if odds is None else float(np.log(total / (1 + joiner.look_up(keys[:-1])[:, UNIT])).sum()) - min(odds - threshold, 3))
+        heads.append(_lm_word(lm, "".join(keys)) if odds is None else words[run[-1]])
+        extra.append(
+            0.0
+            if odds is None
+            else float(np.log(total / (1 + joiner.look_up(keys[:-1])[:, UNIT])).sum()) - min(odds - threshold, 3)
+        )
     if runs:
         lattice, words = with_compound_arcs(lattice, symbols, runs, extra), np.append(words, heads)
     order = np.argsort(lattice.src, kind="stable")
@@ -116,6 +143,10 @@ def recompose(
 
 
 def recompose_lattices(
-    lattices: Iterable[Lattice], symbols: Symbols, model: Compounds, lm: NgramTable | None = None, old_lm: NgramTable | None = None
+    lattices: Iterable[Lattice],
+    symbols: Symbols,
+    model: Compounds,
+    lm: NgramTable | None = None,
+    old_lm: NgramTable | None = None,
 ) -> Iterator[Lattice]:
     return (recompose(lattice, symbols, model.joiner, lm, old_lm) for lattice in lattices)

@@ -26,7 +26,10 @@ def key_of(word: str) -> str:
 
 def spelled(parts: Sequence[str]) -> str:
     """The parts as one word: Haus Tür gives Haustür, and HAUS TÜR gives HAUSTÜR."""
-    rest = [part if part.isupper() or before.endswith("-") else part[:1].lower() + part[1:] for before, part in zip(parts, parts[1:])]
+    rest = [
+        part if part.isupper() or before.endswith("-") else part[:1].lower() + part[1:]
+        for before, part in zip(parts, parts[1:])
+    ]
     is_noun = parts[-1].istitle() and parts[0].islower()
     return "".join([parts[0].capitalize() if is_noun else parts[0], *rest])
 
@@ -59,7 +62,11 @@ def join(transcript: Transcript, joiner: Joiner, method: str = "classifier", thr
     keys, pauses = list(map(key_of, transcript.words)), gaps(transcript.start, transcript.end)[:-1]
     speakers, shown = transcript.speakers or [""] * len(keys), transcript.display
     allowed = [
-        a.isalpha() and b.isalpha() and shown[at].isalpha() and shown[at + 1][:1].isalpha() and speakers[at] == speakers[at + 1]
+        a.isalpha()
+        and b.isalpha()
+        and shown[at].isalpha()
+        and shown[at + 1][:1].isalpha()
+        and speakers[at] == speakers[at + 1]
         for at, (a, b) in enumerate(zip(keys, keys[1:]))
     ]
     likely = joiner.log_odds(windows(keys), pauses, method) > threshold

@@ -8,8 +8,12 @@ _PART = re.compile(
     r"|(?:ers|drit|sieb|ach)te[nmrs]?$|(?:zwei|vier|fünf|sechs|neun)(?:te[nmrs]?$)?|eins$|ein|drei|sieben|acht|und"
 )
 _SMALL = r"(?:ein|zwei|drei|vier|fünf|sechs|sieben|acht|neun)"
+_UP_TO_99 = rf"(?:{_SMALL}und)?\w{{3,4}}(?:z|ß|ss)ig|\w{{0,4}}zehn|elf|zwölf|{_SMALL}|eins|ers|drit|sieb|ach"
+_UP_TO_999 = rf"(?:(?:{_SMALL}?hundert)?(?:{_UP_TO_99})?)"
 # Written as one word only in these shapes: "zwei drei" is two numbers.
-_SHAPE = re.compile(rf"(?:.*(?:hundert|tausend)(?:und)?)?(?:{_SMALL}und\w+[zsß]ig\w*)|.*(?:hundert|tausend).*")
+_SHAPE = re.compile(
+    rf"(?:{_UP_TO_999}?tausend(?:und)?)?(?:(?:{_SMALL}|\w*zehn|elf|zwölf)?hundert(?:und)?)?(?:{_UP_TO_99})?(?:s?te[nmrsl]?|ern?)?"
+)
 
 
 def number_parts(word: str) -> list[str] | None:

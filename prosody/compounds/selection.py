@@ -13,7 +13,9 @@ Lexicon = dict[str, list[list[str]]]
 LIMITS = {"none": 0.0, "all": 0.0, "phones": 3, "frequency": 15, "interdependence": 0.1, "limited": 0.0}
 
 
-def select(splits: Splits, counts: Mapping[str, int], rule: str, limit: float | None = None, phones: Callable[[str], int] = len) -> Splits:
+def select(
+    splits: Splits, counts: Mapping[str, int], rule: str, limit: float | None = None, phones: Callable[[str], int] = len
+) -> Splits:
     """The compounds that are to be split. The others stay whole, by rule:
 
     phones: a part has fewer phones than the limit. frequency: seen more often than the limit.
@@ -53,7 +55,9 @@ def _phone_cut(phones: Sequence[str], part: str, rest: str, lexicon: Lexicon) ->
 
     def mismatch(cut: int) -> float:
         sides = ((part, phones[:cut]), (rest, phones[cut:]))
-        errors = sum(min((Levenshtein.distance(known, own) for known in lexicon.get(word, [])), default=0) for word, own in sides)
+        errors = sum(
+            min((Levenshtein.distance(known, own) for known in lexicon.get(word, [])), default=0) for word, own in sides
+        )
         return errors + 0.1 * abs(cut - expected)
 
     return min(range(1, len(phones)), key=mismatch, default=len(phones))

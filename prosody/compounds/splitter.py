@@ -17,11 +17,19 @@ from prosody.transcript import Array
 MAX_LENGTH = 80  # letters; a longer string stays whole
 _SHORTEST = 2
 _BATCH = 5000
+_INNER = -0.5  # the least log-odds for splitting a part again
 _LINKERS = ("s", "es", "n", "en", "e", "er", "ens", "nen")
 # The columns for each string: counts as a word and as a noun, as the stem of a word, as the beginning and the
 # ending of words whose rest is a word, and of any words.
 WORD, NOUN, STEM, OPENS, CLOSES, STARTS, ENDS = range(7)
-_NO_HEADS = sorted({suffix + ending for suffix in (*SUFFIXES, "erin", "istin") for ending in ("", "e", "en", "s", "nen", "er", "es", "em")} - {"leine", "leinen"})
+_NO_HEADS = sorted(
+    {
+        suffix + ending
+        for suffix in (*SUFFIXES, "erin", "istin")
+        for ending in ("", "e", "en", "s", "nen", "er", "es", "em")
+    }
+    - {"leine", "leinen"}
+)
 _SHORT_PARTS = ["ei", "öl", "au", "ur", "ex"]  # all other strings of two letters are accidents
 _EDGE = 4  # letters on each side of a cut
 
@@ -40,7 +48,9 @@ def _stems(word: str) -> list[str]:
     return forms + [word[: -len(ending)] for ending in ("e", "en", "n") if word.endswith(ending) and len(word) > 4]
 
 
-def _statistics(counts: Mapping[str, int], nouns: Mapping[str, int], known: Mapping[str, int]) -> tuple[list[str], Array]:
+def _statistics(
+    counts: Mapping[str, int], nouns: Mapping[str, int], known: Mapping[str, int]
+) -> tuple[list[str], Array]:
     """`counts` are by lower-case word, and `nouns` count the capitalised uses inside sentences."""
     columns: list[Counter[str]] = [Counter(counts), Counter(nouns), *(Counter() for _ in range(5))]
     stems: Counter[str] = Counter()
@@ -57,7 +67,10 @@ def _statistics(counts: Mapping[str, int], nouns: Mapping[str, int], known: Mapp
             columns[CLOSES][right] += cut > 3 and (nouns.get(left, 0) > 1 or stems[left] > 10)
     columns[OPENS], columns[CLOSES] = +columns[OPENS], +columns[CLOSES]
     common = {word for word, count in counts.items() if count > 1 or len(word) < 12} | set(known)
-    strings = sorted(common.union(columns[STARTS], columns[ENDS], *(columns[n] for n in (OPENS, CLOSES))) | {s for s, n in stems.items() if n > 30})
+    strings = sorted(
+        common.union(columns[STARTS], columns[ENDS], *(columns[n] for n in (OPENS, CLOSES)))
+        | {s for s, n in stems.items() if n > 30}
+    )
     columns[STEM] = stems
     table = np.array([[column[string] for string in strings] for column in columns]).T
     return strings, np.rint(8 * np.log1p(table)).astype(np.uint8)
@@ -108,8 +121,18 @@ class Splitter:
         before = self._look_up([word[max(cut - _EDGE, 0) : cut] for word, cut in cuts])
         after = self._look_up([word[cut : cut + _EDGE] for word, cut in cuts])
         lengths = np.minimum([place, sizes[owner] - place], 10).T
-        parts = values[left, :STARTS], values[right, :STARTS], values[self._look_up(words)[owner], :STARTS], values[before, ENDS:], values[after, STARTS:ENDS]
-        return owner, place, np.hstack([*parts, lengths, lengths < 3, lengths < 4, sizes[owner, None]], dtype=np.float32)
+        parts = (
+            values[left, :STARTS],
+            values[right, :STARTS],
+            values[self._look_up(words)[owner], :STARTS],
+            values[before, ENDS:],
+            values[after, STARTS:ENDS],
+        )
+        return (
+            owner,
+            place,
+            np.hstack([*parts, lengths, lengths < 3, lengths < 4, sizes[owner, None]], dtype=np.float32),
+        )
 
     def best_cuts(self, words: Sequence[str]) -> tuple[Array, Array]:
         """Each word's likeliest cut and its log-odds."""
@@ -124,10 +147,18 @@ class Splitter:
         if not words:
             return {}
         cuts, odds = self.best_cuts(words)
-        halves = {word: (word[:cut], word[cut:]) for word, cut, split in zip(words, cuts.tolist(), (odds > threshold).tolist()) if split}
-        inner = self._split_lower(list({half for pair in halves.values() for half in pair if len(half) > 6}), max(threshold, 0.5))
+        halves = {
+            word: (word[:cut], word[cut:])
+            for word, cut, split in zip(words, cuts.tolist(), (odds > threshold).tolist())
+            if split
+        }
+        inner = self._split_lower(
+            list({half for pair in halves.values() for half in pair if len(half) > 6}), max(threshold, _INNER)
+        )
         parts = {word: inner.get(left, [left]) + inner.get(right, [right]) for word, (left, right) in halves.items()}
-        return parts | {word: found for word in words if ("und" in word or "tausend" in word) and (found := number_parts(word))}
+        return parts | {
+            word: found for word in words if ("und" in word or "tausend" in word) and (found := number_parts(word))
+        }
 
     def split(self, words: Sequence[str], threshold: float | None = None) -> list[list[str]]:
         """Each word's parts, which spell it. A linking element stays on the part before it, as does a hyphen."""
@@ -135,7 +166,9 @@ class Splitter:
         pieces = list({piece for word in lower for piece in word.split("-") if 4 < len(piece) <= MAX_LENGTH})
         found: dict[str, list[str]] = {}
         for first in range(0, len(pieces), _BATCH):
-            found |= self._split_lower(sorted(pieces[first : first + _BATCH]), self.threshold if threshold is None else threshold)
+            found |= self._split_lower(
+                sorted(pieces[first : first + _BATCH]), self.threshold if threshold is None else threshold
+            )
         return [_respelled(word, key, found) for word, key in zip(words, lower)]
 
     @classmethod
@@ -143,8 +176,14 @@ class Splitter:
         """Frequent words that are no nouns are taken as simple too: verbs with particles are to stay whole."""
         lemmas = Counter(half for word, cut in gold.cuts.items() for half in (word[:cut], word[cut:]))
         splitter = cls(*_statistics(counts, nouns, lemmas), SmallNetwork(*np.zeros((4, 1))))
-        plain = [word for word, count in counts.items() if count >= 20 and nouns.get(word, 0) < count / 4 and not number_parts(word)]
-        inflected = [word + ending for word in sorted(gold.simple) for ending in _LINKERS if counts.get(word + ending, 0) > 2]
+        plain = [
+            word
+            for word, count in counts.items()
+            if count >= 20 and nouns.get(word, 0) < count / 4 and not number_parts(word)
+        ]
+        inflected = [
+            word + ending for word in sorted(gold.simple) for ending in _LINKERS if counts.get(word + ending, 0) > 2
+        ]
         cuts = gold.cuts | {w + e: cut for w, cut in gold.cuts.items() for e in _LINKERS if counts.get(w + e, 0) > 0}
         words = list(dict.fromkeys([*cuts, *sorted(gold.simple), *inflected, *plain]))
         owner, place, features = splitter.cut_features(words)
@@ -157,13 +196,20 @@ class Splitter:
         return replace(splitter, network=SmallNetwork.fit(features[kept], truth[kept], 24, 0.02, 30, members=3))
 
     def save(self, folder: Path) -> None:
-        np.savez_compressed(folder / "strings.npz", strings=pack(self.strings), table=self.table.T.copy(), threshold=self.threshold)
+        np.savez_compressed(
+            folder / "strings.npz", strings=pack(self.strings), table=self.table.T.copy(), threshold=self.threshold
+        )
         self.network.save(folder / "network.npz")
 
     @classmethod
     def load(cls, folder: Path) -> "Splitter":
         with np.load(folder / "strings.npz") as stored:
-            return cls(unpack(stored["strings"]), stored["table"].T.copy(), SmallNetwork.load(folder / "network.npz"), float(stored["threshold"]))
+            return cls(
+                unpack(stored["strings"]),
+                stored["table"].T.copy(),
+                SmallNetwork.load(folder / "network.npz"),
+                float(stored["threshold"]),
+            )
 
 
 def _respelled(word: str, lower: str, found: Mapping[str, list[str]]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from prosody.acoustics import tail
 from prosody.acoustics.octaves import TiedMixture
 from prosody.acoustics.pitch import FRAME_RATE, Tracks, track_audio
 from prosody.acoustics.silence import longest_runs, quiet_frames, recover_pauses, to_frames
@@ -166,13 +167,25 @@ def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
     middle = (start + end) / 2
     timed = ~np.isnan(middle + shifted(middle, 1))
     silence = longest_runs(quiet, to_frames(middle), to_frames(shifted(middle, 1)) * timed)[1] / FRAME_RATE
+    # Raw F0, since correcting octaves by the speaker's range would take away a question's highest rises.
+    tails = tail.tail_measures(tracks.f0, tracks.low_rms, first[np.searchsorted(spurt, spurt)], stop)
     columns = {
         **_pitch_columns(measured, baseline, voice, spurt),
         **_energy_columns(measured, run_numbers(changes_voice)),
+        **{f"f0.tail.{name}": values for name, values in zip(tail.NAMES, tails.T)},
         "pause.silence": np.where(timed, silence, np.nan),
         "turn.voice_change": changes_voice,
     }
     return {name: values.astype(np.float32) for name, values in columns.items()} | {"start": start, "end": end}
+
+
+def check_length(transcript: Transcript, frames: int) -> None:
+    last_start, length = np.nan_to_num(transcript.start).max(initial=0), frames / FRAME_RATE
+    if transcript.audio and last_start > length + _OVERRUN:
+        raise ProsodyError(
+            f"{transcript.recording} has a word at {last_start:.1f} s, but {transcript.audio.path} ends at "
+            f"{length:.1f} s; check that it is the right audio"
+        )
 
 
 def listen(transcript: Transcript) -> Columns:
@@ -180,16 +193,11 @@ def listen(transcript: Transcript) -> Columns:
     if transcript.audio is None or np.isnan(transcript.start).all():
         return {}
     tracks = track_audio(transcript.audio)
-    last_start, length = np.nanmax(transcript.start), len(tracks.f0) / FRAME_RATE
-    if last_start > length + _OVERRUN:
-        raise ProsodyError(
-            f"{transcript.recording} has a word at {last_start:.1f} s, but {transcript.audio.path} ends at "
-            f"{length:.1f} s; check that it is the right audio"
-        )
+    check_length(transcript, len(tracks.f0))
     return acoustic_features(transcript, tracks) if tracks.f0.any() else {}
 
 
 def names() -> list[str]:
     nothing = np.zeros(1, np.float32)
-    columns = acoustic_features(Transcript.from_words(["a"]), Tracks(nothing, nothing, nothing))
+    columns = acoustic_features(Transcript.from_words(["a"]), Tracks(*[nothing] * 4))
     return [name for name in columns if name not in ("start", "end")]

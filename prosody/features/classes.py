@@ -23,7 +23,7 @@ def _exchange(left: Array, right: Array, counts: Array, classes: Array, size: in
     """`left` is sorted. The first `fixed` words each keep a class of their own."""
     table = np.arange(_TABLE) * np.log(np.maximum(np.arange(_TABLE), 1))
     words, by_right = len(classes), np.argsort(right)
-    starts, ends = np.searchsorted(left, np.arange(words + 1)), np.searchsorted(right[by_right], np.arange(words + 1))
+    starts, ends = (np.searchsorted(left, np.arange(words + 1)), np.searchsorted(right[by_right], np.arange(words + 1)))
     pairs = np.zeros((size, size), np.int64)
     for bigram in range(len(left)):
         pairs[classes[left[bigram]], classes[right[bigram]]] += counts[bigram]
@@ -37,7 +37,11 @@ def _exchange(left: Array, right: Array, counts: Array, classes: Array, size: in
                 repeats += counts[bigram] * (right[bigram] == word)
             for bigram in by_right[ends[word] : ends[word + 1]]:
                 before[classes[left[bigram]]] += counts[bigram] * (left[bigram] != word)
-            outgoing, incoming, neighbours = after.sum() + repeats, before.sum() + repeats, np.flatnonzero(after + before)
+            outgoing, incoming, neighbours = (
+                after.sum() + repeats,
+                before.sum() + repeats,
+                np.flatnonzero(after + before),
+            )
             for sign in (-1, 1):  # take the word out, then put it where it fits best
                 if sign > 0:
                     best = -np.inf
@@ -48,8 +52,12 @@ def _exchange(left: Array, right: Array, counts: Array, classes: Array, size: in
                         gain -= _weighted_log(pairs[new, new], table)
                         for other in neighbours:
                             if other != new:
-                                gain += _weighted_log(pairs[new, other] + after[other], table) - _weighted_log(pairs[new, other], table)
-                                gain += _weighted_log(pairs[other, new] + before[other], table) - _weighted_log(pairs[other, new], table)
+                                gain += _weighted_log(pairs[new, other] + after[other], table) - _weighted_log(
+                                    pairs[new, other], table
+                                )
+                                gain += _weighted_log(pairs[other, new] + before[other], table) - _weighted_log(
+                                    pairs[other, new], table
+                                )
                         if gain > best:
                             best, classes[word] = gain, new
                 own = classes[word]

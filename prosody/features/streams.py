@@ -53,7 +53,7 @@ class Tags(TokenStream):
             raise ProsodyError(f"there is no ready tagger for the language {data.language}; give CoNLL-U `files`")
         from HanTa.HanoverTagger import HanoverTagger
 
-        teacher, share = HanoverTagger(_TEACHERS[data.language]), self.settings["taught_words"] // len(data.train) + 1
+        teacher, share = (HanoverTagger(_TEACHERS[data.language]), self.settings["taught_words"] // len(data.train) + 1)
         tokens, tags = [], []
         for example in data.train:
             for first, stop in example.reference.spans():
@@ -61,15 +61,24 @@ class Tags(TokenStream):
                     break
                 tokens += (sentence := example.observation.tokens[first:stop])
                 # The teacher knows `it` and `'s` only as two words; their tags are joined.
-                parts = [token.replace("n't", " n t").replace("'", " '").replace(" n t", " n't").split() for token in sentence]
-                found = iter(teacher.tag_sent([part for word in parts for part in word], taglevel=0, casesensitive=False))
+                parts = [
+                    token.replace("n't", " n t").replace("'", " '").replace(" n t", " n't").split()
+                    for token in sentence
+                ]
+                found = iter(
+                    teacher.tag_sent([part for word in parts for part in word], taglevel=0, casesensitive=False)
+                )
                 tags += ["+".join(next(found) for _ in word) for word in parts]
         counts = Counter(tags)
         return tokens, [tag if counts[tag] > 20 else tag.split("+")[0] for tag in tags]
 
     def train(self, data: TrainingData, folder: Path) -> None:
         settings = self.settings
-        tagged = read_conllu(settings["files"], settings["column"], settings["length"]) if settings["files"] else self._taught(data)
+        tagged = (
+            read_conllu(settings["files"], settings["column"], settings["length"])
+            if settings["files"]
+            else self._taught(data)
+        )
         Tagger.fit(*tagged, data.seed).save(folder / "tagger.npz")
         settings["files"] = [Path(path).name for path in settings["files"]]
 
@@ -126,5 +135,7 @@ class WordEndings(TokenStream):
         return self
 
     def rename(self, observation: Observation) -> list[str]:
-        endings = {token: (self._pieces.encode(token, out_type=str) or [token])[-1] for token in set(observation.tokens)}
+        endings = {
+            token: (self._pieces.encode(token, out_type=str) or [token])[-1] for token in set(observation.tokens)
+        }
         return [endings[token] for token in observation.tokens]

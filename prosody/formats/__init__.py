@@ -1,7 +1,7 @@
 """Reading and writing transcripts. Each format has a module with `read(source)`, `write(transcripts)` or both."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
@@ -13,11 +13,19 @@ from prosody.files import PathLike, read_lines, write_bytes
 from prosody.formats.rows import Source, check_words
 from prosody.transcript import Transcript, by_recording
 
-_MODULES = {"lhotse": "supervisions", "kaldi": "kaldi_dir", "json": "json_words", "srt": "subtitles", "vtt": "subtitles"}
+_MODULES = {
+    "lhotse": "supervisions",
+    "kaldi": "kaldi_dir",
+    "json": "json_words",
+    "srt": "subtitles",
+    "vtt": "subtitles",
+}
 READABLE = ("ctm", "json", "kaldi", "lhotse", "mde", "rttm", "stm", "text", "textgrid", "tsv")
 WRITABLE = ("ctm", "json", "kaldi", "lhotse", "mde", "rttm", "srt", "text", "textgrid", "tsv", "vtt")
 _SUFFIXES = {name: name for name in ("ctm", "json", "mde", "rttm", "srt", "stm", "textgrid", "tsv", "vtt")}
 _SUFFIXES |= {"txt": "text", "jsonl": "lhotse"}
+_LINE_BY_LINE = ("ctm", "lhotse", "mde", "rttm", "text", "tsv")
+_PART_WORDS = 20_000
 _NUMBER = r"[-+]?[\d.,]+(?:e[-+]?\d+)?"
 _FIRST_LINES = {
     "textgrid": r'File type = "ooTextFile',
@@ -63,23 +71,35 @@ def read(
     recordings. Commands in a wav.scp or a Lhotse recording are run only with `allow_pipes`. `boundaries`
     lists the symbols of MDE markup that end a unit.
     """
-    source = Source(path, read_lines(path), segments, allow_pipes, boundaries)
-    name = format or ("kaldi" if Path(path).is_dir() else _by_suffix(path))
+    name, source = _recognised(Source(path, read_lines(path), segments, allow_pipes, boundaries), format)
+    return check_words(_module(name).read(source), source)
+
+
+def _recognised(source: Source, format: str | None) -> tuple[str, Source]:
+    name = format or ("kaldi" if Path(source.path).is_dir() else _by_suffix(source.path))
     if not format and name in (None, "text"):
         head = list(islice(source.lines, 200))
         name, source = _by_content(head), source._replace(lines=chain(head, source.lines))
     elif not format and name == "lhotse":
         name = "json"  # .jsonl is also how people save Vosk's results; the JSON reader knows both
-    transcripts = _module(_checked(str(name), READABLE, "read")).read(source)
-    check_words(transcripts, source)
-    return transcripts
+    return _checked(str(name), READABLE, "read"), source
 
 
-def output_format(path: PathLike, format: str | None) -> str:
+def read_parts(
+    path: PathLike, format: str | None = None, segments: PathLike | None = None, allow_pipes: bool = False
+) -> Iterator[list[Transcript]]:
+    """As `read`, but a large CTM file comes a few whole recordings at a time."""
+    name, source = _recognised(Source(path, read_lines(path), segments, allow_pipes), format)
+    in_parts = name == "ctm" and Path(path).is_file() and Path(path).stat().st_size > _PART_WORDS * 20
+    parts = _module(name).read_parts(source, _PART_WORDS) if in_parts else [_module(name).read(source)]
+    return (check_words(part, source) for part in parts)
+
+
+def output_format(path: PathLike, format: str | None, default: str = "text") -> str:
     name = format or _by_suffix(path)
     if name is None and Path(path).suffix and not Path(path).is_dir():
         raise ProsodyError(f"cannot tell the format of {path}; pass --format with one of {', '.join(WRITABLE)}")
-    return _checked(name or "text", WRITABLE, "write")
+    return _checked(name or default, WRITABLE, "write")
 
 
 def write(transcripts: Sequence[Transcript], path: PathLike = "-", format: str | None = None, **options: Any) -> None:
@@ -87,15 +107,24 @@ def write(transcripts: Sequence[Transcript], path: PathLike = "-", format: str |
 
     Subtitles take the options `max_seconds` and `max_chars`.
     """
+    write_parts([[transcripts] if isinstance(transcripts, Transcript) else transcripts], path, format, **options)
+
+
+def write_parts(parts: Iterable[Sequence[Transcript]], path: PathLike, format: str | None, **options: Any) -> None:
+    """As `write`, for groups of whole recordings. Where the format allows, only one group is held at a time."""
     name = output_format(path, format)
     if name == "kaldi":
-        _module(name).write_folder(transcripts, path)
+        _module(name).write_folder(list(chain.from_iterable(parts)), path)
     elif str(path).endswith("/") or Path(path).is_dir():
         suffix = {"text": "txt", "lhotse": "jsonl", "textgrid": "TextGrid"}.get(name, name)
-        for recording, channels in by_recording(transcripts).items():
+        for recording, channels in chain.from_iterable(by_recording(part).items() for part in parts):
             write(channels, Path(path) / f"{quote(recording, safe=' ')}.{suffix}", name, **options)
     else:
         options = {**options, "format": name} if _MODULES.get(name) == "subtitles" else {}
-        content = "".join(_module(name).write(transcripts, **options)).encode()
+        groups = parts if name in _LINE_BY_LINE else [list(chain.from_iterable(parts))]
         with write_bytes(path) as stream:
-            stream.write(content)
+            for number, group in enumerate(groups):
+                lines = islice(
+                    _module(name).write(group, **options), bool(number and name == "tsv"), None
+                )  # one header
+                stream.write("".join(["\n" * bool(number and name == "text"), *lines]).encode())

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from prosody.errors import ProsodyError, at_line
+from prosody.errors import at_line
 from prosody.files import PathLike, read_lines
 from prosody.formats.output import decimal, field, in_input_order
 from prosody.formats.rows import Rows, Source, in_time_order
@@ -61,29 +61,52 @@ def _placed(word: CtmWord, segment: Segment) -> CtmWord:
     return word._replace(recording=segment.recording, channel=segment.channel or word.channel, start=start, end=end)
 
 
-def read(source: Source) -> list[Transcript]:
-    """A `segments` file beside the CTM is used if it has the first word's id as an utterance."""
+def _words(source: Source) -> Iterator[CtmWord | int]:
+    """Each word in its recording, and the unit of each of our comments. A `segments` file beside the CTM is used
+    if it has the first word's id as an utterance."""
     beside = Path(source.path).with_name("segments") if str(source.path) != "-" else None
     path = source.segments or (beside if beside and beside.is_file() else None)
-    segments, rows = read_segments(path) if path else {}, Rows()
-    key = None
+    segments, begun = read_segments(path) if path else {}, False
     for number, line in enumerate(source.lines, 1):
         if not (fields := line.lstrip("\ufeff").split()):
             continue
         if fields[0].startswith(";;"):
-            if key and fields[:2] == [";;", "SU"] and fields[2:3] and fields[2] in UNIT_NAMES:
-                rows.channels[key][-1][_SU_COLUMN] = UNIT_NAMES.index(fields[2])
+            if begun and fields[:2] == [";;", "SU"] and fields[2:3] and fields[2] in UNIT_NAMES:
+                yield UNIT_NAMES.index(fields[2])
             continue
         word = parse_word(source, number, fields)
-        if key is None and not source.segments and word.recording not in segments:
+        if not begun and not source.segments and word.recording not in segments:
             segments = {}
-        if segments:
-            if word.recording not in segments:
-                raise ProsodyError(f"{source.name}, line {number}: the utterance {word.recording} is not in {path}")
-            word = _placed(word, segments[word.recording])
-        key = word[:2]
+        if segments and word.recording not in segments:
+            raise at_line(source.name, number, f"the utterance {word.recording} is not in {path}")
+        begun = True
+        yield _placed(word, segments[word.recording]) if segments else word
+
+
+def _last_words(source: Source) -> dict[str, int]:
+    """How many words the file has up to the end of each recording. This also finds any bad line."""
+    words = (word for word in _words(source._replace(lines=read_lines(source.path))) if isinstance(word, CtmWord))
+    return {word.recording: count for count, word in enumerate(words, 1)}
+
+
+def read_parts(source: Source, part_size: float = math.inf) -> Iterator[list[Transcript]]:
+    """Whole recordings, a part of at least `part_size` words at a time. For parts, the file is read twice."""
+    last_words = _last_words(source) if part_size < math.inf else {}
+    rows, key, count, needed = Rows(), ("", ""), 0, part_size
+    for word in _words(source):
+        if isinstance(word, int):
+            rows.channels[key][-1][_SU_COLUMN] = word
+            continue
+        if count >= needed:
+            yield list(map(in_time_order, rows.transcripts()))
+            rows, needed = Rows(), count + part_size
+        key, count, needed = word[:2], count + 1, max(needed, last_words.get(word.recording, 0))
         rows.add(key, *word[2:])
-    return [in_time_order(transcript) for transcript in rows.transcripts()]
+    yield list(map(in_time_order, rows.transcripts()))
+
+
+def read(source: Source) -> list[Transcript]:
+    return next(read_parts(source))
 
 
 def word_lines(transcript: Transcript) -> list[str]:

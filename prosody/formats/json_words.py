@@ -62,7 +62,9 @@ def word_entries(value: Entry, speaker: Any = None) -> Iterator[Entry]:
     speaker = value.get("speaker", speaker)
     if "partial" in value:
         return
-    nested = next((value[key] for key in ("segments", "sentences", "words", "result", "chunks") if value.get(key)), None)
+    nested = next(
+        (value[key] for key in ("segments", "sentences", "words", "result", "chunks") if value.get(key)), None
+    )
     if "word" in value:
         yield {**value, "speaker": speaker}
     elif "alternatives" in value:
@@ -76,7 +78,12 @@ def word_entries(value: Entry, speaker: Any = None) -> Iterator[Entry]:
         start, end = value.get("timestamp") or (value.get("start"), value.get("end"))
         # A segment's times are its first word's start and its last word's end.
         for at, word in enumerate(words, 1):
-            yield {"word": word, "start": start if at == 1 else None, "end": end if at == len(words) else None, "speaker": speaker}
+            yield {
+                "word": word,
+                "start": start if at == 1 else None,
+                "end": end if at == len(words) else None,
+                "speaker": speaker,
+            }
     elif not {"segments", "sentences", "words", "result"} & set(value):
         raise ValueError("it has none of the keys segments, words, result, tokens and text")
 
@@ -86,7 +93,7 @@ def word_fields(entry: Entry) -> tuple[str, float | None, float | None, float | 
     confidence = next((entry[key] for key in _CONFIDENCE if key in entry), None)
     speaker = None if entry.get("speaker") is None else str(entry["speaker"])
     entry["word"].encode()  # JSON can hold half of a surrogate pair, which could never be written
-    return entry["word"].strip(), _number(entry.get("start")), _number(entry.get("end")), _number(confidence), speaker
+    return (entry["word"].strip(), _number(entry.get("start")), _number(entry.get("end")), _number(confidence), speaker)
 
 
 def unrecognised(source: Source, line: int, error: Exception) -> ProsodyError:

@@ -36,13 +36,22 @@ def _from_text(folder: Path) -> list[Transcript]:
             raise ProsodyError(f"{folder / 'segments'} lacks the utterance {utterance}; run utils/fix_data_dir.sh")
         recording, start, channel = segments[utterance] if segments else (utterance, 0.0, None)
         speaker = [name for name in speakers.get(utterance, [])[:1] if name != utterance]  # else it is no speaker
-        parts.append((start, Transcript.from_words(words, None, None, recording, channel or "1", speakers=speaker * len(words) or None)))
+        parts.append(
+            (
+                start,
+                Transcript.from_words(
+                    words, None, None, recording, channel or "1", speakers=speaker * len(words) or None
+                ),
+            )
+        )
     return join_segments(parts)
 
 
 def _with_times(written: Transcript, timed: Transcript | None) -> Transcript:
     """A ctm lends its times if it has the same words, and is otherwise some recogniser's own business."""
-    if timed is None or list(filter(None, map(token_of, written.words))) != list(filter(None, map(token_of, timed.words))):
+    if timed is None or list(filter(None, map(token_of, written.words))) != list(
+        filter(None, map(token_of, timed.words))
+    ):
         return written
     shown = iter(row for row, word in enumerate(written.words) if token_of(word))
     rows = [next(shown) if token_of(word) else None for word in timed.words]

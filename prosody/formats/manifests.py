@@ -37,6 +37,8 @@ def supervision(transcript: Transcript, name: str, channel: int, start: float, e
     for column in ("su", "su_prob", "scored", "text", "speakers"):
         if (values := getattr(transcript, column)) is not None:
             columns[column] = values if isinstance(values, list) else values.tolist()
+    if transcript.annotations:
+        columns["annotations"] = {key: values.tolist() for key, values in transcript.annotations.items()}
     record = {
         "id": name,
         "recording_id": transcript.recording,
@@ -130,7 +132,10 @@ def _from_supervision(record: Record) -> Transcript:
         changes["text"] = [str(word) for word in ours["text"]]
     if any(values is not None and len(values) != len(transcript) for values in changes.values()):
         raise ValueError("custom.prosody does not have a value for each word")
-    return replace(transcript, **changes)
+    annotations = {
+        key: np.array(values).reshape(len(transcript)) for key, values in ours.get("annotations", {}).items()
+    }
+    return replace(transcript, **changes, annotations=annotations or None)
 
 
 def _audio_of(recording: Record | None, channel: Any, allow_pipes: bool) -> AudioSource | None:

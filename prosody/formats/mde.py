@@ -60,7 +60,9 @@ class _Channel:
                 self.open.remove(name)
 
     def transcript(self, key: tuple[str, str], boundaries: Sequence[str]) -> Transcript:
-        columns = {name: np.array(values, int if name == "mde_symbol" else bool) for name, values in self.columns.items()}
+        columns = {
+            name: np.array(values, int if name == "mde_symbol" else bool) for name, values in self.columns.items()
+        }
         units = np.array([unit * (symbol in boundaries) for symbol, unit in SYMBOLS.items()], np.int8)
         transcript = Transcript.from_words(self.words, None, None, *key, su=units[columns["mde_symbol"]])
         return replace(transcript, annotations=columns, speakers=self.speakers if any(self.speakers) else None)
@@ -95,12 +97,21 @@ def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
     for transcript in transcripts:
         yield f";; recording {field(transcript.recording)} {field(transcript.channel)}"
         absent = np.zeros(len(transcript), bool)
-        columns = {name: np.append((transcript.annotations or {}).get(name, absent), 0) for name in (*REGIONS, "interruption", "mde_symbol")}
+        columns = {
+            name: np.append((transcript.annotations or {}).get(name, absent), 0)
+            for name in (*REGIONS, "interruption", "mde_symbol")
+        }
         speakers, new_line = transcript.speakers or [""] * len(transcript), True
         for at, word in enumerate(transcript.words):
-            turn = [re.sub(r"[^\w-]", "_", speakers[at]) + ":"] if speakers[at] and (not at or speakers[at] != speakers[at - 1]) else []
+            turn = (
+                [re.sub(r"[^\w-]", "_", speakers[at]) + ":"]
+                if speakers[at] and (not at or speakers[at] != speakers[at - 1])
+                else []
+            )
             opening = [opener for name, (opener, _) in REGIONS.items() if columns[name][at] > columns[name][at - 1]]
-            closing = [closer for name, (_, closer) in reversed(REGIONS.items()) if columns[name][at] > columns[name][at + 1]]
+            closing = [
+                closer for name, (_, closer) in reversed(REGIONS.items()) if columns[name][at] > columns[name][at + 1]
+            ]
             closing += ["*"] if columns["interruption"][at] and "]*" not in closing else []
             unit, marked = transcript.units[at], list(SYMBOLS)[columns["mde_symbol"][at]]
             agrees = SYMBOLS[marked] == unit or (marked and not unit and transcript.su_prob is None)

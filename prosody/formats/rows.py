@@ -163,9 +163,10 @@ def join_segments(segments: Iterable[tuple[float, Transcript]]) -> list[Transcri
     ]
 
 
-def check_words(transcripts: list[Transcript], source: Source) -> None:
+def check_words(transcripts: list[Transcript], source: Source) -> list[Transcript]:
     for transcript in transcripts:
         if max(map(len, transcript.words), default=0) > MAX_WORD_LENGTH:
             raise ProsodyError(f"{source.name} has a word of over {MAX_WORD_LENGTH} characters; is it a transcript?")
         if "\0" in "".join(transcript.words):
             raise ProsodyError(f"{source.name} has NUL bytes; save it as UTF-8 text")
+    return transcripts

@@ -27,10 +27,12 @@ class Turn(NamedTuple):
 def _objects(source: Source, types: tuple[str, ...]) -> Iterator[tuple[int, list[str], float, float]]:
     for number, fields in source.fields():
         if not 8 <= len(fields) <= 10:
-            raise at_line(source.name, number, "expected `type file channel start duration word subtype speaker confidence`")
+            raise at_line(
+                source.name, number, "expected `type file channel start duration word subtype speaker confidence`"
+            )
         if fields[0].upper() in types:
             start = source.number(number, fields[3].rstrip("*"), "start")
-            yield number, fields, start, round(start + source.number(number, fields[4].rstrip("*"), "duration"), 6)
+            yield (number, fields, start, round(start + source.number(number, fields[4].rstrip("*"), "duration"), 6))
 
 
 def read_turns(path: PathLike) -> dict[str, list[Turn]]:
@@ -40,30 +42,35 @@ def read_turns(path: PathLike) -> dict[str, list[Turn]]:
     return turns
 
 
-def _with_units(transcript: Transcript, middle: Array, units: list[tuple[float, float, int]]) -> Transcript:
-    """As in md-eval, a word belongs to the unit that holds its middle."""
+def _with_units(transcript: Transcript, middle: Array, units: list[tuple[Turn, int]]) -> Transcript:
+    """As in md-eval, a word belongs to the unit of its speaker that holds its middle."""
     su, order = np.zeros(len(transcript), np.int8), np.argsort(middle, kind="stable")
-    in_order = middle[order]
-    for start, end, unit in units:
+    in_order, speakers = middle[order], np.array(transcript.speakers or [_NA] * len(transcript))
+    for (speaker, start, end), unit in units:
         inside = order[np.searchsorted(in_order, start - 1e-7) : np.searchsorted(in_order, end + 1e-7)]
         if len(inside):
-            su[inside.max()] = unit
+            own = inside[speakers[inside] == speaker]
+            su[(own if len(own) else inside).max()] = unit
     return replace(transcript, su=su)
 
 
 def read(source: Source) -> list[Transcript]:
     """A time marked `*` is a guess, and is read as unknown."""
     rows, has_turns = Rows(), False
-    units: dict[tuple[str, str], list[tuple[float, float, int]]] = defaultdict(list)
+    units: dict[tuple[str, str], list[tuple[Turn, int]]] = defaultdict(list)
     middles: list[float] = []
     for number, fields, start, end in _objects(source, ("LEXEME", "SU", "SPEAKER")):
         key, speaker = (fields[1], fields[2]), None if fields[7] == _NA else fields[7]
         if fields[0].upper() == "SU":
             subtype = fields[6].lower()
-            units[key].append((start, end, UNIT_NAMES.index(subtype) if subtype in UNIT_NAMES else Unit.UNTYPED))
+            units[key].append(
+                (Turn(fields[7], start, end), UNIT_NAMES.index(subtype) if subtype in UNIT_NAMES else Unit.UNTYPED)
+            )
         elif fields[0].upper() == "LEXEME":
             score = source.number(number, fields[8], "confidence") if fields[8:] and fields[8] != _NA else None
-            rows.add(key, fields[5], None if "*" in fields[3] else start, None if "*" in fields[4] else end, score, speaker)
+            rows.add(
+                key, fields[5], None if "*" in fields[3] else start, None if "*" in fields[4] else end, score, speaker
+            )
             middles.append((start + end) / 2)
         else:
             has_turns = True
@@ -91,7 +98,7 @@ def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tupl
         return start[first], " ".join([kind, field(transcript.recording), str(channel), *times, *rest]) + "\n"
 
     for speaker in dict.fromkeys(speakers):
-        yield -1, f"SPKR-INFO {field(transcript.recording)} {channel} {_NA} {_NA} {_NA} unknown {speaker} {_NA}\n"
+        yield (-1, f"SPKR-INFO {field(transcript.recording)} {channel} {_NA} {_NA} {_NA} unknown {speaker} {_NA}\n")
     for first, stop in transcript.spans():
         # A unit has one speaker in RTTM: the one who says most of it.
         speaker = max(((name, len(list(run))) for name, run in groupby(speakers[first:stop])), key=lambda r: r[1])[0]

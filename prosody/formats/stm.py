@@ -32,5 +32,7 @@ def read(source: Source) -> list[Transcript]:
         except ValueError:
             raise at_line(source.name, number, "the braces do not pair up as in `{ a / b / @ }`") from None
         if words:
-            segments.append((start, Transcript.from_words(words, None, None, *fields[:2], speakers=[fields[2]] * len(words))))
+            segments.append(
+                (start, Transcript.from_words(words, None, None, *fields[:2], speakers=[fields[2]] * len(words)))
+            )
     return join_segments(segments)

@@ -46,7 +46,9 @@ def _cues(transcript: Transcript, max_seconds: float, max_chars: int) -> Iterato
         def fits(low: int, high: int, words: list[str] = words) -> bool:
             return max_chars > 2 * LINE or max(map(len, wrapped(words[low:high]))) <= LINE
 
-        cuts = best_cuts(probability[first:stop], words, (start[first:stop], end[first:stop]), max_seconds, max_chars, fits)
+        cuts = best_cuts(
+            probability[first:stop], words, (start[first:stop], end[first:stop]), max_seconds, max_chars, fits
+        )
         for low, high in zip([0, *cuts], [*cuts, len(words)]):
             if any(words[low:high]):
                 span = slice(first + low, first + high)

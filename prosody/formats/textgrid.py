@@ -80,7 +80,10 @@ def _tiers(transcript: Transcript) -> Iterator[tuple[str, list[tuple[float, floa
     spans = list(zip(transcript.spans(), transcript.sentences()))
     yield "sentences", [(start[first], end[stop - 1], sentence.text) for (first, stop), sentence in spans]
     ends = np.flatnonzero(transcript.units).tolist()
-    yield "units", [(start[a], end[b], UNIT_NAMES[transcript.units[b]]) for a, b in zip([0, *(e + 1 for e in ends)], ends)]
+    yield (
+        "units",
+        [(start[a], end[b], UNIT_NAMES[transcript.units[b]]) for a, b in zip([0, *(e + 1 for e in ends)], ends)],
+    )
     for name, values in (transcript.annotations or {}).items():
         if values.dtype.kind == "b":
             yield name, [(start[at], end[at], name) for at in np.flatnonzero(values).tolist()]

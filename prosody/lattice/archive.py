@@ -75,13 +75,15 @@ class Archive:
         if kind == "scp":
             lattices = self._from_scp(path)
         elif Path(path).is_dir():
-            if not (paths := sorted((p for p in Path(path).iterdir() if _LATTICE_FILE.fullmatch(p.name)), key=_natural)):
+            if not (
+                paths := sorted((p for p in Path(path).iterdir() if _LATTICE_FILE.fullmatch(p.name)), key=_natural)
+            ):
                 raise ProsodyError(f"{path} has no lattice files (lat.N.gz, .ark, .slf, .lat, .pt or .fsa.txt)")
             lattices = chain.from_iterable(map(self._from_file, paths))
         else:
             lattices = self._from_file(path)
         for lattice in lattices:
-            yield lattice if self.acoustic_scale is None else replace(lattice, acoustic_scale=self.acoustic_scale)
+            yield (lattice if self.acoustic_scale is None else replace(lattice, acoustic_scale=self.acoustic_scale))
 
     def _from_file(self, path: PathLike, key: str | None = None, offset: int = 0) -> Iterator[Lattice]:
         with open_bytes(path) as stream:
@@ -109,7 +111,9 @@ class Archive:
             except ValueError as error:
                 raise ProsodyError(f"cannot read the lattice in {path}: {error}") from None
 
-    def _from_kaldi(self, path: PathLike, buffer: _Buffer, key: str | None, has_keys: bool, stem: str) -> Iterator[Lattice]:
+    def _from_kaldi(
+        self, path: PathLike, buffer: _Buffer, key: str | None, has_keys: bool, stem: str
+    ) -> Iterator[Lattice]:
         numbers = count(1)
         lines = ((next(numbers), line) for line in iter(buffer.line, ""))
         while head := bytes(buffer.peek(1024)):
@@ -150,10 +154,15 @@ class Archive:
         remaining = iter(lattices)
         first = next(remaining, None)  # reading it tells the input's format
         named = next((name for name, suffix in _SUFFIXES.items() if path.removesuffix(".gz").endswith(suffix)), None)
-        format = format or (kind and ("kaldi-text" if "t" in flags else "kaldi")) or named or self.format or "kaldi-text"
+        format = (
+            format or (kind and ("kaldi-text" if "t" in flags else "kaldi")) or named or self.format or "kaldi-text"
+        )
         lattices = chain([first] if first is not None else [], remaining)
         if format in _SUFFIXES and (path.endswith("/") or Path(path).is_dir()):
-            names = (self.write([each], Path(path, quote(each.key, safe="") + _SUFFIXES[format]), format) for each in lattices)
+            names = (
+                self.write([each], Path(path, quote(each.key, safe="") + _SUFFIXES[format]), format)
+                for each in lattices
+            )
             return sum(names)
         written = 0
         with write_bytes(path) as stream:
@@ -195,7 +204,9 @@ def _single_finals(lattice: Lattice) -> Lattice:
     if len(np.unique(sources)) == len(sources):
         return lattice
     src, dst = np.append(lattice.src, lattice.states - 1), np.append(lattice.dst, lattice.states)
-    return lattice.arcs(np.append(np.arange(len(lattice)), -1), src=src, dst=dst, time=np.append(lattice.time, lattice.time[-1]))
+    return lattice.arcs(
+        np.append(np.arange(len(lattice)), -1), src=src, dst=dst, time=np.append(lattice.time, lattice.time[-1])
+    )
 
 
 def _natural(path: Path) -> list[object]:

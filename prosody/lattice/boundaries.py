@@ -26,7 +26,7 @@ from prosody.transcript import Array, Transcript
 
 LATTICE_BEAM = 10.0  # arcs on no path this close to the best are judged from their own word alone
 _JUNCTION = 0.08  # seconds within which words count as ending together
-_CERTAIN, _LONG_PAUSE = 30.0, 3.0  # log-odds at the end of a recording, and of a lattice whose sequel is unknown
+_CERTAIN, _LONG_PAUSE = (30.0, 3.0)  # log-odds at the end of a recording, and of a lattice whose sequel is unknown
 _GROUP = 100_000  # arcs expanded at a time, with a lattice of context on each side
 _NO_PAUSE = 0.05
 _PRIOR = -2.0  # the log-odds of a boundary after a word of speech, roughly
@@ -100,7 +100,11 @@ class LatticeSegmenter:
         words, compiled, pruning = self._lm_words(stream), self._lm.compiled, self._pruning
         for first, stop in self._groups(stream.lattices):
             around = slice(max(first - 1, 0), stop + 1)
-            whole, ids, beyond = concatenated(stream.lattices[around]), np.concatenate(words[around]), np.concatenate(evidence[around])
+            whole, ids, beyond = (
+                concatenated(stream.lattices[around]),
+                np.concatenate(words[around]),
+                np.concatenate(evidence[around]),
+            )
             mass = np.zeros((2, len(whole)))
             if len(whole):
                 chosen = np.flatnonzero(whole.excess_costs() <= pruning.lattice_beam)
@@ -148,7 +152,17 @@ class LatticeSegmenter:
             # Evidence is a ratio. Split between the two events, it favours neither more words nor fewer.
             level = np.where(ids >= 0, np.logaddexp(0, beyond + _PRIOR) - np.logaddexp(0, _PRIOR), 0)
             level += UNKNOWN_COST * (ids == self._lm.ids[UNKNOWN])
-            edges = expand(lattice, ids, compiled, lattice.cost + level, start, beyond, self._marks, spoken[first : first + 1], **limits)
+            edges = expand(
+                lattice,
+                ids,
+                compiled,
+                lattice.cost + level,
+                start,
+                beyond,
+                self._marks,
+                spoken[first : first + 1],
+                **limits,
+            )
             graph = (lattice.graph + level)[edges.arc] - edges.log_prob - edges.event * beyond[edges.arc]
             results.append(unfolded(lattice, edges, graph, stream.symbols.id_of(BOUNDARY)))
         return results

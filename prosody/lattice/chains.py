@@ -10,8 +10,10 @@ from prosody.transcript import Array
 
 
 @kernel
-def _follow(dst: Array, heads: Array, link: Array, ids: Array, first: Array, count: Array) -> tuple[Array, Array, Array]:
-    joined, counts, ends, size = np.empty(count.sum(), np.int32), np.zeros(len(heads), np.int64), dst[heads], 0
+def _follow(
+    dst: Array, heads: Array, link: Array, ids: Array, first: Array, count: Array
+) -> tuple[Array, Array, Array]:
+    joined, counts, ends, size = (np.empty(count.sum(), np.int32), np.zeros(len(heads), np.int64), dst[heads], 0)
     for number, arc in enumerate(heads):
         while arc >= 0:
             joined[size : size + count[arc]] = ids[first[arc] : first[arc] + count[arc]]
@@ -43,7 +45,9 @@ def split_chains(lattice: Lattice, frame_shift: float) -> Lattice:
     step = np.arange(len(owner)) - np.repeat(np.cumsum(length) - length, length)
     # Arcs are sorted by source, so a state for each later link, in this order, keeps the order topological.
     added = np.cumsum(step > 0)
-    number = np.arange(lattice.states) + np.append(0, added)[np.searchsorted(lattice.src[owner], np.arange(lattice.states))]
+    number = (
+        np.arange(lattice.states) + np.append(0, added)[np.searchsorted(lattice.src[owner], np.arange(lattice.states))]
+    )
     src = np.where(step > 0, lattice.src[owner] + added, number[lattice.src[owner]])
     dst = np.where(step == length[owner] - 1, number[lattice.dst[owner]], np.roll(src, -1))
     time = np.full(lattice.states + int((step > 0).sum()), lattice.time[-1])
@@ -61,4 +65,6 @@ def with_frames(lattice: Lattice, frame_shift: float) -> Lattice:
     count = np.maximum(frame[lattice.dst] - frame[lattice.src], 0)
     if count.max(initial=0) > 10_000_000:
         raise ValueError(f"an arc of the lattice {lattice.key} lasts for days")
-    return replace(lattice, frames=Frames(np.ones(count.max(initial=0), np.int32), np.zeros(len(count), np.int64), count))
+    return replace(
+        lattice, frames=Frames(np.ones(count.max(initial=0), np.int32), np.zeros(len(count), np.int64), count)
+    )

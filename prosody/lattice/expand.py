@@ -72,7 +72,7 @@ def _expand(
                         score += extra
                     total = alpha[node, 0] - cost[arc] + lm_scale * (score + event * evidence[arc])
                     if total > best - beam:
-                        links[edges, 0], links[edges, 1], links[edges, 2], links[edges, 3] = node, after, arc, event
+                        links[edges, 0], links[edges, 1], links[edges, 2], links[edges, 3] = (node, after, arc, event)
                         values[edges, 0], values[edges, 1] = score, total
                         edges, best = edges + 1, max(best, total)
 
@@ -102,8 +102,12 @@ def _expand(
         for edge in range(low, high):
             slot = links[edge, 1]
             if seen[slot] >= 0:
-                links[edges, 0], links[edges, 2], links[edges, 3] = links[edge, 0], links[edge, 2], links[edge, 3]
-                links[edges, 1], values[edges, 0], values[edges, 1] = seen[slot], values[edge, 0], values[edge, 1] / mass[slot]
+                links[edges, 0], links[edges, 2], links[edges, 3] = (links[edge, 0], links[edge, 2], links[edge, 3])
+                links[edges, 1], values[edges, 0], values[edges, 1] = (
+                    seen[slot],
+                    values[edge, 0],
+                    values[edge, 1] / mass[slot],
+                )
                 edges += 1
     return first, links[:edges], values[:edges]
 

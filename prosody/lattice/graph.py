@@ -191,7 +191,9 @@ def build(
     src, dst, word = (np.asarray(column, np.int64) for column in arcs[:3])
     graph, acoustic = (np.asarray(column, np.float64) for column in arcs[3:])
     if np.isnan(graph + acoustic).any() or np.isneginf(graph + acoustic).any() or (word < 0).any() or (src < 0).any():
-        raise ProsodyError(f"the lattice {key} has a negative label or state, or a weight that is NaN or minus infinity")
+        raise ProsodyError(
+            f"the lattice {key} has a negative label or state, or a weight that is NaN or minus infinity"
+        )
     if len(src) > MAX_ARCS:
         raise ProsodyError(f"the lattice {key} has over {MAX_ARCS} arcs; prune it")
     names, numbers = np.unique(np.concatenate([[start, -1], src, dst]), return_inverse=True)
@@ -220,6 +222,8 @@ def build(
 def concatenated(lattices: Sequence[Lattice]) -> Lattice:
     """The lattices one after another, without frames; each one's final state is the next one's start."""
     offsets = np.cumsum([0, *(lattice.states - 1 for lattice in lattices)])
-    src, dst = (np.concatenate([getattr(each, end) + n for each, n in zip(lattices, offsets)]) for end in ("src", "dst"))
-    word, cost = np.concatenate([each.word for each in lattices]), np.concatenate([each.cost for each in lattices])
+    src, dst = (
+        np.concatenate([getattr(each, end) + n for each, n in zip(lattices, offsets)]) for end in ("src", "dst")
+    )
+    word, cost = (np.concatenate([each.word for each in lattices]), np.concatenate([each.cost for each in lattices]))
     return Lattice("", src, dst, word, cost, np.zeros(len(src)), np.zeros(offsets[-1] + 1), no_frames(len(src)))

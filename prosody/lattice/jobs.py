@@ -36,7 +36,9 @@ def segment_lattices(
         yield from (results[number] for number in order)
 
 
-def best_paths(lattices: Iterable[Lattice], symbols: Symbols, segments: Segments = None, language: str = "en") -> list[Transcript]:
+def best_paths(
+    lattices: Iterable[Lattice], symbols: Symbols, segments: Segments = None, language: str = "en"
+) -> list[Transcript]:
     """Timed words for each recording and channel, punctuated if the lattices have `<SU>` arcs."""
     channels: dict[tuple[str, str], list[Transcript]] = {}
     warned = False

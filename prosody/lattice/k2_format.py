@@ -25,7 +25,13 @@ _STORAGES = {"IntStorage": "<i4", "LongStorage": "<i8", "FloatStorage": "<f4", "
 
 
 def _lattice(
-    key: str, arcs: Array, score: Array, words: tuple[Array, Array] | None, graph: Array | None, symbols: Symbols, shift: float
+    key: str,
+    arcs: Array,
+    score: Array,
+    words: tuple[Array, Array] | None,
+    graph: Array | None,
+    symbols: Symbols,
+    shift: float,
 ) -> Lattice:
     """`arcs` has the columns src, dst and label. `words` holds each arc's number of words, and all of them."""
     src, dst, label = arcs.T.astype(np.int64)
@@ -127,7 +133,7 @@ def from_dict(key: str, saved: Mapping[str, Any], symbols: Symbols, shift: float
         counts, values = np.diff(array(aux.shape.row_splits(1))), array(aux.values)  # type: ignore[union-attr]
     else:
         counts, values = np.ones(len(arcs), np.int64), arcs[:, 2] if aux is None else array(aux)
-    places, score = np.append(0, np.cumsum(counts)), np.ascontiguousarray(arcs[:, 3], np.int32).view(np.float32)
+    places, score = (np.append(0, np.cumsum(counts)), np.ascontiguousarray(arcs[:, 3], np.int32).view(np.float32))
     for number, (low, high) in enumerate(zip(edges, edges[1:])):
         words = None if aux is None else (counts[low:high], values[places[low] : places[high]])
         graph = array(saved["lm_scores"])[low:high] if "lm_scores" in saved else None

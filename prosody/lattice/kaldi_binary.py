@@ -47,7 +47,7 @@ def _scan(data: Array, states: int, compact: bool, table: Array) -> tuple[int, i
             if arc >= 0 or data[weight] != _INFINITY:
                 if len(table):
                     row = table[arcs]
-                    row[0], row[3], row[4], row[5], row[6] = state, data[weight], data[weight + 1], weight + 3, size
+                    row[0], row[3], row[4], row[5], row[6] = (state, data[weight], data[weight + 1], weight + 3, size)
                     row[1], row[2] = (-1, 0) if arc < 0 else (np.int64(data[end]), np.int64(data[at + 1]))
                     if not compact and arc >= 0:
                         row[5], row[6] = at, data[at] != 0
@@ -81,7 +81,9 @@ def parse(peek: Callable[[int], memoryview]) -> tuple[Parsed, int]:
     _scan(data, states, compact, table)
     src, dst, word, graph, acoustic, first, count = table.T.copy()
     frames = Frames(data[:used].copy(), first.astype(np.int64), count.astype(np.int64))
-    return Parsed([src, dst, word, graph.view(np.float32), acoustic.view(np.float32)], max(start, 0), frames, compact), offset + 4 * used
+    return Parsed(
+        [src, dst, word, graph.view(np.float32), acoustic.view(np.float32)], max(start, 0), frames, compact
+    ), offset + 4 * used
 
 
 @kernel
@@ -117,7 +119,7 @@ def _pack(src: Array, dst: Array, word: Array, weights: Array, frames: Frames, f
 
 def render(lattice: Lattice, compact: bool) -> bytes:
     """`lattice` has at most one final arc at a state, and for a Lattice at most one frame on an arc."""
-    weights, final = np.array([lattice.graph, lattice.acoustic], np.float32).view(np.int32), lattice.states - 1
+    weights, final = (np.array([lattice.graph, lattice.acoustic], np.float32).view(np.int32), lattice.states - 1)
     body = _pack(lattice.src, lattice.dst, lattice.word, weights, lattice.frames, final, compact)
     tail = _TAIL.pack(2, 0, _EXPANDED_MUTABLE, 0 if final else -1, final, 0)
     return b"".join([lattice.key.encode(), b" ", _prefix(compact), tail, body.tobytes()])

@@ -25,7 +25,13 @@ class Parsed(NamedTuple):
 def _split(fields: list[str]) -> tuple[str, str, str, str, bool]:
     """A line's target state, word, weight and frames, and whether it is a Lattice's arc."""
     if len(fields) == 5 or (len(fields) == 4 and "," not in fields[3]):
-        return fields[1], fields[3], fields[4] if len(fields) == 5 else "0,0", "" if fields[2] == "0" else fields[2], True
+        return (
+            fields[1],
+            fields[3],
+            fields[4] if len(fields) == 5 else "0,0",
+            "" if fields[2] == "0" else fields[2],
+            True,
+        )
     if len(fields) > 5:
         raise ValueError
     weight, frames = fields[-1] if len(fields) in (2, 4) else "0,0", ""
@@ -50,9 +56,17 @@ def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> P
             compact &= not is_plain
         ids = np.array("_".join(filter(None, alignments)).split("_") if any(alignments) else [], np.int32)
         spelled = not all(label.isdecimal() for label in set(labels) - {""})
-        words = np.array([0 if not label else symbols.id_of(label) if spelled else int(label) for label in labels], np.int32)
+        words = np.array(
+            [0 if not label else symbols.id_of(label) if spelled else int(label) for label in labels], np.int32
+        )
         src, dst, graph_costs, acoustic_costs = zip(*rows) if rows else [()] * 4
-        arcs = [np.array(src, np.int32), np.array(dst, np.int32), words, np.array(graph_costs), np.array(acoustic_costs)]
+        arcs = [
+            np.array(src, np.int32),
+            np.array(dst, np.int32),
+            words,
+            np.array(graph_costs),
+            np.array(acoustic_costs),
+        ]
     except (ValueError, OverflowError):
         problem = "expected `src dst word graph,acoustic,frames`, or a blank line before the next key"
         raise at_line(name, number, problem) from None
@@ -63,10 +77,20 @@ def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> P
 def render(lattice: Lattice, compact: bool, spelled_by: Symbols | None) -> bytes:
     """`lattice` has at most one final arc at a state, and for a Lattice at most one frame on an arc."""
     ids, final = list(map(str, lattice.frames.ids.tolist())), lattice.states - 1
-    frames = ("_".join(ids[first : first + count]) for first, count in zip(lattice.frames.first.tolist(), lattice.frames.count.tolist()))
+    frames = (
+        "_".join(ids[first : first + count])
+        for first, count in zip(lattice.frames.first.tolist(), lattice.frames.count.tolist())
+    )
     words = spelled_by.spell(lattice.word) if spelled_by else lattice.word.tolist()
     lines = [lattice.key + " "]
-    columns = lattice.src.tolist(), lattice.dst.tolist(), words, lattice.graph.tolist(), lattice.acoustic.tolist(), frames
+    columns = (
+        lattice.src.tolist(),
+        lattice.dst.tolist(),
+        words,
+        lattice.graph.tolist(),
+        lattice.acoustic.tolist(),
+        frames,
+    )
     for src, dst, word, graph, acoustic, alignment in zip(*columns):
         weight = f"{graph:.9g},{acoustic:.9g},{alignment}" if compact else f"{graph:.9g},{acoustic:.9g}"
         label = word if compact else f"{alignment or 0}\t{word}"

@@ -45,7 +45,12 @@ def _records(name: object, lines: Iterable[tuple[int, str]]) -> tuple[dict[str, 
                 pairs = [[key, _unquoted(value)] for key, value in _FIELD.findall(line)]
             fields = {_SHORT.get(key, key): value for key, value in pairs}
             if "J" in fields:
-                scores = float(fields.get("a", 0)), float(fields.get("l", "nan")), float(fields.get("r", 0)), float(fields.get("p", "nan"))
+                scores = (
+                    float(fields.get("a", 0)),
+                    float(fields.get("l", "nan")),
+                    float(fields.get("r", 0)),
+                    float(fields.get("p", "nan")),
+                )
                 if ("l" in fields and math.isnan(scores[1])) or math.isnan(scores[0]):
                     raise ValueError
                 links.append((int(fields["S"]), int(fields["E"]), fields.get("W"), *scores))
@@ -68,7 +73,9 @@ def parse(name: object, key: str, lines: Iterable[tuple[int, str]], symbols: Sym
     if "sublattice" in header:
         raise ProsodyError(f"{name} has sub-lattices; flatten it first")
     if header.get("N") != len(nodes) or header.get("L") != len(links):
-        raise ProsodyError(f"{name} has {len(nodes)} nodes and {len(links)} links, not as its N= and L= say; was it cut short?")
+        raise ProsodyError(
+            f"{name} has {len(nodes)} nodes and {len(links)} links, not as its N= and L= say; was it cut short?"
+        )
     key, number = header.get("U") or key, {node: n for n, node in enumerate(nodes)}
     if not links:
         return build(key, [[]] * 5, 0)
@@ -112,9 +119,16 @@ def render(lattice: Lattice, symbols: Symbols) -> bytes:
     lines = ["VERSION=1.0", f"UTTERANCE={_quoted(lattice.key)}"]
     scale = lattice.acoustic_scale
     lines += [f"lmscale={1 / scale:.9g}" if scale > 0 else "acscale=0", f"N={lattice.states}\tL={len(lattice)}"]
-    lines += [f"I={state}\tt={time:.6g}" if time < 100 else f"I={state}\tt={time:.3f}" for state, time in enumerate(lattice.time.tolist())]
-    spelled = dict(zip(distinct := np.unique(lattice.word).tolist(), map(_quoted, symbols.spell(np.array(distinct))))) | {0: NULL}
-    columns = (column.tolist() for column in (lattice.src, lattice.dst, lattice.word, 0 - lattice.acoustic, 0 - lattice.graph))
+    lines += [
+        f"I={state}\tt={time:.6g}" if time < 100 else f"I={state}\tt={time:.3f}"
+        for state, time in enumerate(lattice.time.tolist())
+    ]
+    spelled = dict(
+        zip(distinct := np.unique(lattice.word).tolist(), map(_quoted, symbols.spell(np.array(distinct))))
+    ) | {0: NULL}
+    columns = (
+        column.tolist() for column in (lattice.src, lattice.dst, lattice.word, 0 - lattice.acoustic, 0 - lattice.graph)
+    )
     lines += [
         f"J={link}\tS={src}\tE={dst}\tW={spelled[word]}\ta={acoustic:.9g}\tl={graph:.9g}"
         for link, (src, dst, word, acoustic, graph) in enumerate(zip(*columns))

@@ -49,7 +49,10 @@ class LatticeStream:
     @cached_property
     def is_timed(self) -> bool:
         durations = np.concatenate(
-            [(ends - each.time[each.src])[index >= 0] for each, ends, (_, index) in zip(self.lattices, self.word_ends, self.tokens)]
+            [
+                (ends - each.time[each.src])[index >= 0]
+                for each, ends, (_, index) in zip(self.lattices, self.word_ends, self.tokens)
+            ]
         )
         return not len(durations) or np.mean(durations <= 0) <= _FRAMELESS
 
@@ -65,7 +68,9 @@ class LatticeStream:
     def transcript(self) -> Transcript:
         """The best path's real words. If the lattices have `<SU>` arcs, `su` and `su_prob` come from them."""
         words, columns, mark = [], [np.zeros((4, 0))], self.symbols.find(BOUNDARY) or -1
-        for each, offset, path, best, ends in zip(self.lattices, self.offsets, self.paths, self.best_words, self.word_ends):
+        for each, offset, path, best, ends in zip(
+            self.lattices, self.offsets, self.paths, self.best_words, self.word_ends
+        ):
             words += self.symbols.spell(each.word[best])
             taken = np.zeros(len(best) + 1)
             taken[np.searchsorted(best, path[each.word[path] == mark]) - 1] = 1
@@ -105,4 +110,7 @@ def streams(
         order = np.argsort([place(lattice).start for lattice in members], kind="stable")
         members = [members[number] for number in order]
         offsets = [place(lattice).start for lattice in members]
-        yield LatticeStream(recording, channel or "1", members, offsets, symbols, segments is not None), np.argsort(order).tolist()
+        yield (
+            LatticeStream(recording, channel or "1", members, offsets, symbols, segments is not None),
+            np.argsort(order).tolist(),
+        )

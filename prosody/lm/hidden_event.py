@@ -101,8 +101,8 @@ def mixed(scores: Array, other: Array, share: float) -> Array:
 
 
 def with_boundaries(tokens: Sequence[str], boundaries: Array, mark: str) -> list[str]:
-    """A training line: the stream starts after a boundary, as it does in decoding."""
-    line = [mark]
+    """A training line."""
+    line: list[str] = []
     for token, ends in zip(tokens, boundaries.tolist()):
         line += (token, mark) if ends else (token,)
     return line

@@ -8,14 +8,31 @@ from pathlib import Path
 from filelock import Timeout
 
 from prosody.errors import ProsodyError
+from prosody.recipe import events
 from prosody.recipe.products import STAGES, Product
 from prosody.recipe.workspace import Recipe
 
 TRAINING_STEPS = {"lm": 4, "trees": 5, "classifiers": 6, "neural": 7, "combine": 8}
-STEPS = ("prepare", "decode", "k2", "gmm", "components", "align", "features", *TRAINING_STEPS, "final", "recompose", "apply", "study", "score")
+STEPS = (
+    "prepare",
+    "decode",
+    "k2",
+    "gmm",
+    "components",
+    "align",
+    "features",
+    *TRAINING_STEPS,
+    "final",
+    "recompose",
+    "apply",
+    "study",
+    "score",
+)
 
 
 def products(recipe: Recipe, step: str) -> list[Product]:
+    if recipe.config["task"] != "sentences" and step not in events.SHARED_STEPS:
+        return events.products(recipe, step)
     if step in TRAINING_STEPS:
         return import_module("prosody.recipe.train").products(recipe, STAGES[TRAINING_STEPS[step]])
     return import_module(f"prosody.recipe.{step}").products(recipe)

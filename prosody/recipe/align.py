@@ -24,12 +24,14 @@ def aligned(recipe: Recipe, batch: str) -> Path:
 
 def _inputs(recipe: Recipe, batch: str) -> object:
     decodings = {name: require(decoded(recipe, name, batch), "decode") for name in recipe.config["recognisers"]}
-    aligner = require(gmm_folder(recipe), "decode") if recipe.config["aligner"] == "letters" else recipe.config["aligner"]
+    aligner = (
+        require(gmm_folder(recipe), "decode") if recipe.config["aligner"] == "letters" else recipe.config["aligner"]
+    )
     return require(recipe.prepared, "prepare"), decodings, aligner, recipe.batches[batch]
 
 
 def _timed(reference: Transcript, hypothesis: Transcript | None, aligner: str | None) -> Transcript:
-    if not np.isnan(reference.start).all():
+    if not np.isnan(reference.start).all() or not len(reference):
         return reference
     hypothesis = hypothesis or Transcript.from_words([])
     if reference.audio is None or aligner is None:
@@ -41,7 +43,11 @@ def _timed(reference: Transcript, hypothesis: Transcript | None, aligner: str | 
 
 
 def _align(recipe: Recipe, batch: str, folder: Path) -> None:
-    references = [t for t in map(without_non_words, recipe.prepared_cuts("ref", batch)) if len(t)]
+    references = [
+        t
+        for t in map(without_non_words, recipe.prepared_cuts("ref", batch))
+        if len(t) or recipe.config["task"] != "sentences"
+    ]
     hypotheses = {name: recipe.prepared_cuts(name, batch) for name in recipe.index["hypotheses"]}
     hypotheses |= {name: read_cuts(decoded(recipe, name, batch) / CUTS) for name in recipe.config["recognisers"]}
     paired = {

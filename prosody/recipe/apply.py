@@ -52,7 +52,11 @@ def _apply(recipe: Recipe, dataset: str, fold: str, folder: Path) -> None:
 
 def products(recipe: Recipe) -> list[Product]:
     return [
-        Product(output_folder(recipe, dataset, fold), partial(_inputs, recipe, dataset, fold), partial(_apply, recipe, dataset, fold))
+        Product(
+            output_folder(recipe, dataset, fold),
+            partial(_inputs, recipe, dataset, fold),
+            partial(_apply, recipe, dataset, fold),
+        )
         for fold in recipe.test_folds
         for dataset in test_sets(recipe)
     ]

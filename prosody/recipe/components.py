@@ -1,13 +1,9 @@
 """The last step of stage 1, for the recogniser `kaldi`: learn compounds, and decode with each system's vocabulary."""
 
-import gzip
 import json
 import re
-import shutil
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cache, partial
 from pathlib import Path
 
@@ -16,13 +12,12 @@ import numpy as np
 from prosody import model_folder
 from prosody.compounds.gold import Gold, read_gold
 from prosody.compounds.joiner import Joiner
-from prosody.compounds.model import Compounds, join, key_of
+from prosody.compounds.model import Compounds
 from prosody.compounds.selection import rewritten, select
 from prosody.compounds.splitter import Splitter
 from prosody.errors import ProsodyError
 from prosody.files import read_lines
-from prosody.formats.ctm import Segment
-from prosody.formats.manifests import read_cuts, write_cuts
+from prosody.formats.manifests import write_cuts
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
 from prosody.lattice.jobs import best_paths
@@ -45,7 +40,12 @@ _SURE = 0.5  # the log-odds above which a split is good enough to rewrite a reco
 @cache
 def sentences(recipe: Recipe, parts: tuple[str, ...]) -> list[list[str]]:
     """The sentences of the recordings in these parts, with their case."""
-    wanted = [t for batch in recipe.batches for t in recipe.prepared_cuts("ref", batch) if recipe.index["recordings"][t.recording]["part"] in parts]
+    wanted = [
+        t
+        for batch in recipe.batches
+        for t in recipe.prepared_cuts("ref", batch)
+        if recipe.index["recordings"][t.recording]["part"] in parts
+    ]
     return [re.findall(r"[^\W\d_]+", " ".join(t.display[slice(*span)])) for t in wanted for span in t.spans()]
 
 
@@ -56,8 +56,13 @@ def lowered(text: list[list[str]]) -> list[list[str]]:
 def splitter_scores(splitter: Splitter, gold: Gold, threshold: float) -> tuple[float, float]:
     """In percent: noun + noun compounds split at their gold cut, and simple words split at all."""
     nouns, simple = sorted(gold.nouns), sorted(gold.simple)
-    found = [gold.cuts[word] in np.cumsum(list(map(len, parts))) for word, parts in zip(nouns, splitter.split(nouns, threshold))]
-    return 100 * float(np.mean(found)), 100 * float(np.mean([len(parts) > 1 for parts in splitter.split(simple, threshold)]))
+    found = [
+        gold.cuts[word] in np.cumsum(list(map(len, parts)))
+        for word, parts in zip(nouns, splitter.split(nouns, threshold))
+    ]
+    return 100 * float(np.mean(found)), 100 * float(
+        np.mean([len(parts) > 1 for parts in splitter.split(simple, threshold)])
+    )
 
 
 def sure_splits(splitter: Splitter, words: list[str]) -> dict[str, list[str]]:
@@ -66,26 +71,48 @@ def sure_splits(splitter: Splitter, words: list[str]) -> dict[str, list[str]]:
 
 def _train_compounds(recipe: Recipe, folder: Path) -> None:
     extra = recipe.prepared / "extra_text.txt"
-    text = sentences(recipe, ("train",)) + [re.findall(r"[^\W\d_]+", line) for line in (read_lines(extra) if extra.exists() else [])]
+    text = sentences(recipe, ("train",)) + [
+        re.findall(r"[^\W\d_]+", line) for line in (read_lines(extra) if extra.exists() else [])
+    ]
     counts = Counter(word.lower() for sentence in text for word in sentence)
     nouns = Counter(word.lower() for sentence in text for word in sentence[1:] if word.istitle())
     gold = read_gold(recipe.prepared / recipe.config["compounds"]["gold"])
     print("training the splitter", flush=True)
     splitter, thresholds = Splitter.fit(counts, nouns, gold.part("train")), np.arange(0, -4.1, -0.5).tolist()
-    threshold = next((t for t in thresholds if splitter_scores(splitter, gold.part("dev"), t)[0] >= _WANTED_RECALL), thresholds[-1])
+    threshold = next(
+        (t for t in thresholds if splitter_scores(splitter, gold.part("dev"), t)[0] >= _WANTED_RECALL), thresholds[-1]
+    )
     splitter, test = replace(splitter, threshold=threshold), gold.part("test")
     print("training the joiner", flush=True)
-    for name, part in (("splitter", splitter), ("joiner", Joiner.fit(lowered(text), sure_splits(splitter, list(counts))))):
+    for name, part in (
+        ("splitter", splitter),
+        ("joiner", Joiner.fit(lowered(text), sure_splits(splitter, list(counts)))),
+    ):
         (folder / "parts" / name).mkdir(parents=True)
         part.save(folder / "parts" / name)
     found, false = splitter_scores(splitter, test, threshold)
-    header = ("threshold", f"gold cut found, of {len(test.nouns)} noun + noun", f"split, of {len(test.simple)} simple words")
-    rows = [(f"{threshold} (default)", found, false), (f"{_SURE} (for rewriting)", *splitter_scores(splitter, test, _SURE))]
+    header = (
+        "threshold",
+        f"gold cut found, of {len(test.nouns)} noun + noun",
+        f"split, of {len(test.simple)} simple words",
+    )
+    rows = [
+        (f"{threshold} (default)", found, false),
+        (f"{_SURE} (for rewriting)", *splitter_scores(splitter, test, _SURE)),
+    ]
     (folder / "results.md").write_text("### The splitter on held-out words, in percent\n\n" + table(header, rows))
     corpus = recipe.config["corpus"]
-    facts = {"trained_on": [{"data": recipe.folder.name, "credit": corpus["credit"], "licence": corpus["licence"]}], "licence": corpus["licence"]}
-    scores = {"held-out noun + noun compounds, gold cut found": round(found, 2), "held-out simple words split": round(false, 2)}
-    model_folder.write_card(folder, {"job": "compounds", "language": recipe.config["language"], **facts, "scores": scores})
+    facts = {
+        "trained_on": [{"data": recipe.folder.name, "credit": corpus["credit"], "licence": corpus["licence"]}],
+        "licence": corpus["licence"],
+    }
+    scores = {
+        "held-out noun + noun compounds, gold cut found": round(found, 2),
+        "held-out simple words split": round(false, 2),
+    }
+    model_folder.write_card(
+        folder, {"job": "compounds", "language": recipe.config["language"], **facts, "scores": scores}
+    )
 
 
 def system_folder(recipe: Recipe, name: str) -> Path:
@@ -111,7 +138,9 @@ def _decode(recipe: Recipe, compounds: Product, system: dict, folder: Path) -> N
         bare = without_lm(lattice, words_in(bigram, lattice, symbols), bigram)[0]
         return replace(rescored(bare, words_in(trigram, bare, symbols), trigram), key=clips[int(lattice.key)].recording)
 
-    archive.write((second_pass(each).pruned(kaldi.LATTICE_BEAM) for each in archive.read(folder / "first.ark")), folder / "lat.gz")
+    archive.write(
+        (second_pass(each).pruned(kaldi.LATTICE_BEAM) for each in archive.read(folder / "first.ark")), folder / "lat.gz"
+    )
     for by_product in ("first.ark", "bigram.arpa"):
         (folder / by_product).unlink()
     symbols.write(folder / "words.txt")
@@ -145,7 +174,11 @@ def products(recipe: Recipe) -> list[Product]:
         return []
     if not settings["gold"] or settings["main"] not in settings["systems"]:
         raise ProsodyError("the recogniser kaldi needs compounds.gold, and compounds.main among compounds.systems")
-    compounds = Product(recipe.exp / "compounds", lambda: (require(recipe.prepared, "prepare"), settings["gold"]), partial(_train_compounds, recipe))
+    compounds = Product(
+        recipe.exp / "compounds",
+        lambda: (require(recipe.prepared, "prepare"), settings["gold"]),
+        partial(_train_compounds, recipe),
+    )
 
     def inputs(system: dict) -> object:
         return compounds.inputs(), require(gmm_folder(recipe), "decode"), system

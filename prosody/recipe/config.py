@@ -49,7 +49,19 @@ def _anchored(section: Settings, folder: Path) -> Settings:
             return {name: anchor(path) for name, path in value.items()}
         return str((folder / Path(value).expanduser()).resolve()) if isinstance(value, str) else value
 
-    paths = ("reference", "hypotheses", "audio", "dir", "also_in", "files", "input", "words", "segments", "acoustic_model", "word_boundaries")
+    paths = (
+        "reference",
+        "hypotheses",
+        "audio",
+        "dir",
+        "also_in",
+        "files",
+        "input",
+        "words",
+        "segments",
+        "acoustic_model",
+        "word_boundaries",
+    )
     return {name: anchor(value) if name in paths else value for name, value in section.items()}
 
 
@@ -64,6 +76,7 @@ def load_config(*paths: Path) -> Settings:
             if isinstance(section, dict):
                 section |= _anchored(section, path.parent)
         config = merged(config, changes)
+    config["detectors"] = {name: detector for name, detector in config["detectors"].items() if detector is not None}
     wanted = {name: model for name, model in config["models"].items() if model is not None}
     if bad := [name for name, model in wanted.items() if not isinstance(model, dict)]:
         raise ProsodyError(f"models.{bad[0]} must be settings such as {{kind: trees}}, or null")

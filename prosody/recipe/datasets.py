@@ -78,9 +78,11 @@ def examples(recipe: Recipe, dataset: str, fold: str, part: str) -> list[Example
     require(norms_folder(recipe, fold), "features")
     norms, found = Norms.load(norms_folder(recipe, fold)), []
     for owner, condition, batch, wanted in _batches(recipe, dataset, fold, part):
-        heard = _heard(owner, condition, batch)
+        heard = {} if "+" in dataset else _heard(owner, condition, batch)
         for name, channels in by_recording(aligned_cuts(owner, condition, batch)).items():
             if name in wanted:
+                if dataset.endswith("+no_times"):
+                    channels = [replace(c, start=c.start * np.nan, end=c.end * np.nan, phones=None) for c in channels]
                 audio = [heard.get(channel.key, {}) for channel in channels]
                 # A reference's speaker turns give its boundaries away, so features never see them.
                 seen = observe([replace(channel, speakers=None) for channel in channels], norms, audio)

@@ -18,6 +18,8 @@ split:
   test: []
   folds: 0          # above 0: cross-validate, with this many test groups
   group: "(.*)"     # recordings whose ids give the same match are held out together
+task: sentences     # or detectors (accents, phrases, focus) or questions
+detectors: {}
 language: en
 recognisers: {}     # condition name: pocketsphinx, wav2vec2, k2 (after a wav2vec2), or kaldi (see compounds)
 k2_text: []         # conditions whose words make k2's language model and lexicon

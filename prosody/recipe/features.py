@@ -7,8 +7,8 @@ import numpy as np
 
 from prosody.features.norms import Norms
 from prosody.features.observation import hear
-from prosody.recipe.datasets import aligned_cuts, data_digest, heard_folder, norms_folder, transcripts
 from prosody.recipe.align import aligned
+from prosody.recipe.datasets import aligned_cuts, data_digest, heard_folder, norms_folder, transcripts
 from prosody.recipe.products import Product, require
 from prosody.recipe.workspace import Recipe
 

@@ -19,11 +19,15 @@ from prosody.segmenters.training import gather, labels
 
 def segmenters(recipe: Recipe) -> list[str]:
     """The config's models that are not token streams."""
-    return [name for name, model in recipe.config["models"].items() if issubclass(part_class(model.get("kind")), Segmenter)]
+    return [
+        name for name, model in recipe.config["models"].items() if issubclass(part_class(model.get("kind")), Segmenter)
+    ]
 
 
 def _inputs(recipe: Recipe, fold: str) -> object:
-    models = {name: require(recipe.model_folder(fold, name), train.stage_of(recipe, name)) for name in segmenters(recipe)}
+    models = {
+        name: require(recipe.model_folder(fold, name), train.stage_of(recipe, name)) for name in segmenters(recipe)
+    }
     return models, recipe.config["final"], recipe.config["criterion"]
 
 

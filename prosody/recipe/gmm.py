@@ -45,14 +45,25 @@ def _quality(aligned: Sequence[Transcript]) -> str:
         if clip.phones is None or clip.audio is None:
             continue
         tracks, phones = track_audio(clip.audio), clip.phones
-        kinds = ["vowels" if is_vowel(s) else "voiceless consonants" if s in _VOICELESS else "other letters" for s in phones.symbols]
-        spans = zip([*kinds, *["pauses inside clips"] * len(kinds)], to_frames(np.append(phones.start, phones.end[:-1])), to_frames(np.append(phones.end, phones.start[1:])))
+        kinds = [
+            "vowels" if is_vowel(s) else "voiceless consonants" if s in _VOICELESS else "other letters"
+            for s in phones.symbols
+        ]
+        spans = zip(
+            [*kinds, *["pauses inside clips"] * len(kinds)],
+            to_frames(np.append(phones.start, phones.end[:-1])),
+            to_frames(np.append(phones.end, phones.start[1:])),
+        )
         silent = quiet_frames(tracks)
         for kind, first, stop in spans:
             frames[kind] += int(stop - first)
             voiced[kind] += int(np.count_nonzero(tracks.f0[first:stop]))
             quiet[kind] += int(silent[first:stop].sum())
-    rows = [(kind, count, 100 * voiced[kind] / count, 100 * quiet[kind] / count) for kind, count in sorted(frames.items()) if count]
+    rows = [
+        (kind, count, 100 * voiced[kind] / count, 100 * quiet[kind] / count)
+        for kind, count in sorted(frames.items())
+        if count
+    ]
     heading = f"### Letter alignment: {sum(clip.phones is not None for clip in aligned)} of {len(aligned)} sampled clips aligned\n\n"
     return heading + table(("frames aligned to", "count", "% voiced", "% silent"), rows)
 
@@ -64,11 +75,19 @@ def _train(recipe: Recipe, folder: Path) -> None:
     decodes = "kaldi" in recipe.config["recognisers"].values()
     clips = spoken_clips(recipe, ["train"] if decodes else ["train", "dev", "test"])
     kaldi.train(clips, recipe.config["gmm"]["digraphs"], recipe.config["gmm"]["triphones"], folder)
-    (folder / "results.md").write_text(_quality(kaldi.align(clips[:: len(clips) // _CHECKED_CLIPS + 1], folder)), "utf-8")
+    (folder / "results.md").write_text(
+        _quality(kaldi.align(clips[:: len(clips) // _CHECKED_CLIPS + 1], folder)), "utf-8"
+    )
 
 
 def products(recipe: Recipe) -> list[Product]:
     config = recipe.config
     if config["aligner"] != "letters" and "kaldi" not in config["recognisers"].values():
         return []
-    return [Product(gmm_folder(recipe), lambda: (require(recipe.prepared, "prepare"), config["gmm"], config["recognisers"]), partial(_train, recipe))]
+    return [
+        Product(
+            gmm_folder(recipe),
+            lambda: (require(recipe.prepared, "prepare"), config["gmm"], config["recognisers"]),
+            partial(_train, recipe),
+        )
+    ]

@@ -43,7 +43,10 @@ def _posteriors(recipe: Recipe, batch: str) -> Path:
 def _make_graph(recipe: Recipe, folder: Path) -> None:
     """Words are spelled in the acoustic model's letters, so the lexicon needs no pronunciations."""
     channels = (t for dataset in recipe.config["k2_text"] for t in transcripts(recipe, dataset, MAIN_FOLD, "train"))
-    lines = ([w if re.fullmatch(r"[a-z']+", w) else UNKNOWN for word in t.words for w in token_of(word).split("-") if w] for t in channels)
+    lines = (
+        [w if re.fullmatch(r"[a-z']+", w) else UNKNOWN for word in t.words for w in token_of(word).split("-") if w]
+        for t in channels
+    )
     table = estimate(lines, order=2, min_count=2)
     write_arpa(table, folder / "lm.arpa")
     Symbols(dict(enumerate([*table.vocabulary[3:], "#0"], 1))).write(folder / "words.txt")
@@ -59,7 +62,10 @@ def _decode(recipe: Recipe, graph: Product, batch: str, folder: Path) -> None:
     shutil.copy(graph.folder / "words.txt", folder)
     (folder / "frame_shift").write_text(str(_FRAME_SHIFT))
     archive = Archive(Symbols.read(folder / "words.txt"), _FRAME_SHIFT)
-    write_cuts(folder / CUTS, best_paths(archive.read(folder / "lattices"), archive.symbols, read_segments(folder / "segments")))
+    write_cuts(
+        folder / CUTS,
+        best_paths(archive.read(folder / "lattices"), archive.symbols, read_segments(folder / "segments")),
+    )
 
 
 def products(recipe: Recipe) -> list[Product]:

@@ -112,7 +112,14 @@ def products(recipe: Recipe) -> list[Product]:
     def inputs() -> object:
         given = [settings["reference"], settings["audio"], *settings["hypotheses"].values()]
         paths = [*corpus_folders(recipe), *(Path(path) for path in given if path)]
-        return paths, file_states(paths), script and script.read_text(), split["dev"], split["test"], settings["boundaries"]
+        return (
+            paths,
+            file_states(paths),
+            script and script.read_text(),
+            split["dev"],
+            split["test"],
+            settings["boundaries"],
+        )
 
     def make(folder: Path) -> None:
         if script:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,7 +53,9 @@ def require(folder: Path, stage: str, file: str | None = None) -> str:
     """A digest of a finished folder's content, or of one file in it."""
     if not (stamp := _stamp(folder)) or (file and file not in stamp["content"]):
         number = STAGES.index(stage)
-        raise ProsodyError(f"{folder / (file or '')} is missing; stage {number} ({stage}) makes it: run with --stage {number}")
+        raise ProsodyError(
+            f"{folder / (file or '')} is missing; stage {number} ({stage}) makes it: run with --stage {number}"
+        )
     return stamp["content"][file] if file else _digest(stamp["content"])
 
 
@@ -82,7 +85,7 @@ class Product:
                 return
             for left_by_a_killed_job in self.folder.parent.glob(f".{self.folder.name}.[0-9]*.p*"):
                 shutil.rmtree(left_by_a_killed_job)
-            print(f"making {self.folder}", flush=True)
+            print(f"making {self.folder}", file=sys.stderr, flush=True)
             with write_folder(self.folder) as partial:
                 self.make(partial)
                 (partial / STAMP).write_text(json.dumps({"inputs": inputs, "content": _content(partial)}))

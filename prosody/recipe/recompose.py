@@ -13,7 +13,7 @@ import numpy as np
 from prosody.compounds.joiner import METHODS, Joiner, pause_features, windows
 from prosody.compounds.lattices import recompose
 from prosody.compounds.model import Compounds, join
-from prosody.compounds.selection import Splits, rewritten
+from prosody.compounds.selection import Splits
 from prosody.features.timing import gaps
 from prosody.lattice.archive import Archive
 from prosody.lattice.jobs import best_paths
@@ -55,7 +55,13 @@ class Judge:
         return 100 - 100 * float(self.errors(hypotheses).sum()) / sum(map(len, self.references.values()))
 
     def recovered(self, hypotheses: Sequence[Transcript]) -> float:
-        right = [words[at] for words, said in self._pairs(hypotheses) for equal, ours, _ in stretches(words, said) if equal for at in ours]
+        right = [
+            words[at]
+            for words, said in self._pairs(hypotheses)
+            for equal, ours, _ in stretches(words, said)
+            if equal
+            for at in ours
+        ]
         return 100 * sum(word in self.unseen for word in right) / max(self.unseen_count, 1)
 
     @property
@@ -63,7 +69,9 @@ class Judge:
         return sum(word in self.unseen for words in self.references.values() for word in words)
 
 
-def _language_model_row(name: str, lm: NgramTable, text: list[list[str]], splits: Splits, whole: int, known: set[str]) -> list[object]:
+def _language_model_row(
+    name: str, lm: NgramTable, text: list[list[str]], splits: Splits, whole: int, known: set[str]
+) -> list[object]:
     """Per whole word, only words in the whole-word vocabulary count, so that all systems predict the same events."""
     unit_scores, word_scores, unknown = [], [], 0
     for sentence in text:
@@ -75,7 +83,14 @@ def _language_model_row(name: str, lm: NgramTable, text: list[list[str]], splits
         word_scores += np.add.reduceat(scores, starts)[[word in known for word in sentence] + [True]].tolist()
         unknown += int(np.count_nonzero(np.add.reduceat(missing, starts)))
     size = len(lm.vocabulary) - 3
-    return [name, size, 100 * (size / whole - 1), 100 * unknown / sum(map(len, text)), math.exp(-np.mean(unit_scores)), math.exp(-np.mean(word_scores))]
+    return [
+        name,
+        size,
+        100 * (size / whole - 1),
+        100 * unknown / sum(map(len, text)),
+        math.exp(-np.mean(unit_scores)),
+        math.exp(-np.mean(word_scores)),
+    ]
 
 
 def _with_pause_weights(joiner: Joiner, hypotheses: Sequence[Transcript], dev: Judge, splits: Splits) -> Joiner:
@@ -103,18 +118,27 @@ def _recompose(recipe: Recipe, folder: Path) -> None:
     settings, splitter = recipe.config["compounds"], Compounds(recipe.exp / "compounds").splitter
     train, test_text = (components.lowered(components.sentences(recipe, (part,))) for part in ("train", "test"))
     counts = Counter(word for sentence in train for word in sentence)
-    references = {part: {clip.recording: clip.words for clip in spoken_clips(recipe, [part])} for part in ("dev", "test")}
-    splits = components.sure_splits(splitter, sorted({*counts, *(w for part in references.values() for words in part.values() for w in words)}))
+    references = {
+        part: {clip.recording: clip.words for clip in spoken_clips(recipe, [part])} for part in ("dev", "test")
+    }
+    splits = components.sure_splits(
+        splitter, sorted({*counts, *(w for part in references.values() for words in part.values() for w in words)})
+    )
     unseen = {word: parts for word, parts in splits.items() if word not in counts}
     dev, test = (Judge(references[part], set(unseen)) for part in ("dev", "test"))
     # The packaged joiner has read more text. This one knows only what the language models do, so that it is fair.
-    joiner, word_lm = Joiner.fit(train, {word: parts for word, parts in splits.items() if word in counts}), estimate(train, 3)
+    joiner, word_lm = (
+        Joiner.fit(train, {word: parts for word, parts in splits.items() if word in counts}),
+        estimate(train, 3),
+    )
     lm_rows, accuracy_rows, baseline = [], [], None
     for name, system in settings["systems"].items():
         print(f"recomposing {name}", flush=True)
         lattices, symbols, lm = components.read_system(recipe, name)
         own = json.loads((components.system_folder(recipe, name) / "splits.json").read_text())
-        lm_rows.append(_language_model_row(name, lm, test_text, own | (unseen if own else {}), len(counts), set(counts)))
+        lm_rows.append(
+            _language_model_row(name, lm, test_text, own | (unseen if own else {}), len(counts), set(counts))
+        )
         first = best_paths(lattices, symbols)
         if system["rule"] == "none":
             baseline = test.errors(first)
@@ -125,28 +149,57 @@ def _recompose(recipe: Recipe, folder: Path) -> None:
         tuned = _with_pause_weights(joiner, first, dev, splits)
         ours = _tuned(dev, lambda threshold: [join(each, tuned, "classifier", threshold) for each in first])  # noqa: B023
         errors = test.errors(ours)
-        gain = ["", ""] if baseline is None else [100 * float(1 - errors.sum() / baseline.sum()), p_value(sign_test(errors < baseline, errors > baseline)[2])]
+        gain = (
+            ["", ""]
+            if baseline is None
+            else [
+                100 * float(1 - errors.sum() / baseline.sum()),
+                p_value(sign_test(errors < baseline, errors > baseline)[2]),
+            ]
+        )
         accuracy_rows.append([name, test.accuracy(first), test.accuracy(known_only), test.accuracy(ours), *gain])
         if name == settings["main"]:
             unseen_rows = [["none: known compounds only", test.accuracy(known_only), test.recovered(known_only)]]
             for method in METHODS[1:]:
                 # As Berton did: as many unseen compounds as can be had without losing accuracy.
-                tried = [[join(each, tuned, method, threshold) for each in known_only] for threshold in [*_THRESHOLDS, np.inf]]
+                tried = [
+                    [join(each, tuned, method, threshold) for each in known_only]
+                    for threshold in [*_THRESHOLDS, np.inf]
+                ]
                 best = next(found for found in tried if dev.accuracy(found) >= dev.accuracy(known_only))
                 unseen_rows.append([method, test.accuracy(best), test.recovered(best)])
-            deaf = _tuned(dev, lambda threshold: [join(replace(e, end=e.end * np.nan), tuned, "classifier", threshold) for e in first])  # noqa: B023
+            deaf = _tuned(
+                dev,
+                lambda threshold: [join(replace(e, end=e.end * np.nan), tuned, "classifier", threshold) for e in first],
+            )  # noqa: B023
             results = [recompose(lattice, symbols, tuned) for lattice in lattices]
-            for label, found in (("ours, without pauses", deaf), ("ours", ours), ("ours, in the lattices", best_paths(results, symbols))):
+            for label, found in (
+                ("ours, without pauses", deaf),
+                ("ours", ours),
+                ("ours, in the lattices", best_paths(results, symbols)),
+            ):
                 unseen_rows.append([label, test.accuracy(found), test.recovered(found)])
             Archive(symbols).write(results, folder / "lat.gz", "kaldi")
             symbols.write(folder / "words.txt")
-            (folder / "segments").write_text("".join(f"{each.key} {each.key} 0 {each.time[-1]:.2f}\n" for each in results), "utf-8")
+            (folder / "segments").write_text(
+                "".join(f"{each.key} {each.key} 0 {each.time[-1]:.2f}\n" for each in results), "utf-8"
+            )
     words = sum(map(len, test.references.values()))
     tables = [
         f"### Vocabularies and trigram models, on {words:,} test words\n",
         table(("system", "vocabulary", "change, %", "OOV, %", "perplexity", "per whole word"), lm_rows),
         "### Word accuracy, in percent\n",
-        table(("system", "not recomposed", "Berton: arcs and word LM", "our classifier", "fewer errors than whole words, %", "p"), accuracy_rows),
+        table(
+            (
+                "system",
+                "not recomposed",
+                "Berton: arcs and word LM",
+                "our classifier",
+                "fewer errors than whole words, %",
+                "p",
+            ),
+            accuracy_rows,
+        ),
         f"### The {test.unseen_count} unseen compounds, in the system {settings['main']}\n",
         table(("model", "word accuracy", "recovered, %"), unseen_rows),
     ]
@@ -158,4 +211,8 @@ def products(recipe: Recipe) -> list[Product]:
     if "kaldi" not in recipe.config["recognisers"].values():
         return []
     folders = [recipe.exp / "compounds", *(components.system_folder(recipe, name) for name in settings["systems"])]
-    return [Product(recomposed(recipe), lambda: ([require(f, "decode") for f in folders], settings), partial(_recompose, recipe))]
+    return [
+        Product(
+            recomposed(recipe), lambda: ([require(f, "decode") for f in folders], settings), partial(_recompose, recipe)
+        )
+    ]

@@ -40,7 +40,10 @@ def parse(description: str | None) -> tuple[argparse.Namespace, dict[int, Job]]:
     parser.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     options = parser.parse_args()
     array = re.fullmatch(r"(\w+)=(\d+)(?::(\d+))?", options.rest[0]) if options.rest else None
-    words, numbers = options.rest[bool(array) :], range(int(array[2]), int(array[3] or array[2]) + 1) if array else [1]
+    words, numbers = (
+        options.rest[bool(array) :],
+        range(int(array[2]), int(array[3] or array[2]) + 1) if array else [1],
+    )
     if len(words) < 2 or not numbers or (array and len(numbers) > 1 and array[1] not in words[0]):
         parser.error("give a log file with JOB in its name, and a command")
     filled = {n: [word.replace(array[1], str(n)) if array else word for word in words] for n in numbers}
@@ -56,7 +59,9 @@ def watch(jobs: Sequence[Job], is_running: Callable[[], bool]) -> None:
         time.sleep(0.03)
         if time.monotonic() > due:
             due += _PROGRESS_EVERY
-            for line in (f"  {job.log.stem}: {line[:150]}" for job in jobs if job.log.exists() for line in job.last_lines()[-1:]):
+            for line in (
+                f"  {job.log.stem}: {line[:150]}" for job in jobs if job.log.exists() for line in job.last_lines()[-1:]
+            ):
                 if line not in shown:
                     shown.add(line)
                     print(line, file=sys.stderr, flush=True)

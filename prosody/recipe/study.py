@@ -63,12 +63,19 @@ def _study(recipe: Recipe, folder: Path) -> None:
     halves = [[_half(example, second) for example in test] for second in (False, True)]
     data, both = TrainingData(train, [], Norms(), folder, recipe.config["seed"]), halves[0] + halves[1]
     truth, results = labels(both), {}
-    for name, base, kind in (("language model", HiddenEventModel({}, {}), AdaptedNgram), ("prosody", Trees({"bags": 5}, {}), AdaptedTrees)):
+    for name, base, kind in (
+        ("language model", HiddenEventModel({}, {}), AdaptedNgram),
+        ("prosody", Trees({"bags": 5}, {}), AdaptedTrees),
+    ):
         print(f"adapting the {name}", flush=True)
         part = _trained(kind({"base": "base", "min_words": 100}, {"base": _trained(base, data)}), data)
         systems = {"speaker-independent": gather(both, lambda e, part=part: part.base.posteriors(e.observation))}  # type: ignore[misc]
-        systems["speaker-dependent"] = gather(both, lambda e, part=part: part.blend(e.observation, part.chosen(e.observation)[0], 0.9999))  # type: ignore[misc]
-        systems |= {f"adapted, {weights} weights": jackknifed(part, halves, weights) for weights in ("individual", "global")}
+        systems["speaker-dependent"] = gather(
+            both, lambda e, part=part: part.blend(e.observation, part.chosen(e.observation)[0], 0.9999)
+        )  # type: ignore[misc]
+        systems |= {
+            f"adapted, {weights} weights": jackknifed(part, halves, weights) for weights in ("individual", "global")
+        }
         baseline = (systems["speaker-independent"] > 0.5) == truth
         results[name] = {
             system: count(truth, values > 0.5).as_dict() | {"p": sign_test((values > 0.5) == truth, baseline)[2]}
@@ -85,4 +92,10 @@ def products(recipe: Recipe) -> list[Product]:
     config = recipe.config
     if not (config["ablations"] and config["speaker_study"]):
         return []
-    return [Product(study_folder(recipe), lambda: (data_digest(recipe, ["ref"], MAIN_FOLD), config["speaker_study"], config["seed"]), partial(_study, recipe))]
+    return [
+        Product(
+            study_folder(recipe),
+            lambda: (data_digest(recipe, ["ref"], MAIN_FOLD), config["speaker_study"], config["seed"]),
+            partial(_study, recipe),
+        )
+    ]

@@ -46,7 +46,9 @@ def stage_of(recipe: Recipe, name: str, users: tuple[str, ...] = ()) -> str:
 
 def datasets_of(recipe: Recipe, settings: Settings) -> tuple[list[str], list[str]]:
     config = recipe.config
-    return settings.get("train_on") or config["train_on"], settings.get("tune_on") or config["tune_on"] or config["train_on"]
+    return settings.get("train_on") or config["train_on"], settings.get("tune_on") or config["tune_on"] or config[
+        "train_on"
+    ]
 
 
 @cache
@@ -81,7 +83,8 @@ def load_part(recipe: Recipe, fold: str, name: str) -> Any:
 def _credits(recipe: Recipe, datasets: list[str]) -> list[Settings]:
     owners = {dataset: recipe.locate(dataset) for dataset in datasets}
     return [
-        {"data": f"{owner.folder.name}/{condition}"} | {key: owner.config["corpus"][key] for key in ("credit", "licence")}
+        {"data": f"{owner.folder.name}/{condition}"}
+        | {key: owner.config["corpus"][key] for key in ("credit", "licence")}
         for owner, condition in owners.values()
     ]
 
@@ -120,7 +123,9 @@ def _train(recipe: Recipe, fold: str, name: str, folder: Path) -> None:
 
 
 def product(recipe: Recipe, fold: str, name: str) -> Product:
-    return Product(recipe.model_folder(fold, name), partial(_inputs, recipe, fold, name), partial(_train, recipe, fold, name))
+    return Product(
+        recipe.model_folder(fold, name), partial(_inputs, recipe, fold, name), partial(_train, recipe, fold, name)
+    )
 
 
 def products(recipe: Recipe, stage: str) -> list[Product]:

@@ -110,8 +110,13 @@ class Recipe:
         return self.exp / name if fold == MAIN_FOLD else self.exp / "folds" / fold / name
 
     def locate(self, dataset: str) -> tuple["Recipe", str]:
-        """The recipe and condition that a name such as `ref` or `ami/ref` stands for."""
-        corpus, _, condition = dataset.rpartition("/")
+        """The recipe and condition that a name such as `ref` or `ami/ref` stands for.
+
+        After it, `+no_audio` or `+no_times` withholds those from the models.
+        """
+        if dataset.partition("+")[2] not in ("", "no_audio", "no_times"):
+            raise ProsodyError(f"a condition can be followed by +no_audio or +no_times, unlike {dataset}")
+        corpus, _, condition = dataset.partition("+")[0].rpartition("/")
         recipe = Recipe(self.folder.with_name(corpus)) if corpus else self
         if condition not in recipe.conditions:
             known = ", ".join(recipe.conditions)
@@ -121,7 +126,7 @@ class Recipe:
     @property
     def borrowed(self) -> list[str]:
         """The other recipes whose data this one uses."""
-        sections = [self.config, *self.config["models"].values()]
+        sections = [self.config, *self.config["models"].values(), *self.config["detectors"].values()]
         keys = ("train_on", "tune_on", "test_on", "k2_text")
         names = [name for section in sections for key in keys for name in section.get(key) or []]
         return sorted({name.split("/")[0] for name in names if "/" in name})

@@ -25,7 +25,7 @@ from prosody.transcript import Transcript
 from prosody.words import token_of
 
 MAX_SECONDS = 120
-ACOUSTIC_SCALE, LATTICE_BEAM = 0.07, 5
+ACOUSTIC_SCALE, LATTICE_BEAM = 0.05, 5
 _FRAME, _FIRST_EDGE = 0.01, 0.0075  # Kaldi's first frame is centred on 12.5 ms
 _POSITIONS = "BIES"
 _OTHER = "?"  # stands for digits and rare letters
@@ -56,11 +56,13 @@ class Letters:
     @classmethod
     def of(cls, tokens: Sequence[str], digraphs: list[str]) -> "Letters":
         counts = Counter(unit for token in tokens for unit in cls([], digraphs).spell(token))
-        return cls([_OTHER, *sorted(unit for unit, count in counts.items() if count >= 10 and unit.isalpha())], digraphs)
+        return cls(
+            [_OTHER, *sorted(unit for unit, count in counts.items() if count >= 10 and unit.isalpha())], digraphs
+        )
 
     def spell(self, token: str) -> list[str]:
         groups = "".join(f"{re.escape(group)}|" for group in sorted(self.digraphs, key=len, reverse=True))
-        return [match[1] or match[0] for match in re.finditer(rf"{groups}(\w)\1?", token)] or [_OTHER]
+        return [match[1] or match[0] for match in re.finditer(rf"{groups}(\w)\1?", token.casefold())] or [_OTHER]
 
     def phones(self, token: str) -> list[int]:
         units = [self.units.index(unit) if unit in self.units else 0 for unit in self.spell(token)]
@@ -72,7 +74,9 @@ class Letters:
         return [[1], *(list(range(2 + 4 * unit, 6 + 4 * unit)) for unit in range(len(self.units)))]
 
     def topology(self) -> str:
-        states = "".join(f"<State> {n} <PdfClass> {n} <Transition> {n} 0.75 <Transition> {n + 1} 0.25 </State>\n" for n in range(3))
+        states = "".join(
+            f"<State> {n} <PdfClass> {n} <Transition> {n} 0.75 <Transition> {n + 1} 0.25 </State>\n" for n in range(3)
+        )
         phones = " ".join(map(str, chain.from_iterable(self.sets)))
         return f"<Topology>\n<TopologyEntry>\n<ForPhones> {phones} </ForPhones>\n{states}<State> 3 </State>\n</TopologyEntry>\n</Topology>\n"
 
@@ -96,6 +100,15 @@ class Letters:
         run(folder, "fstarcsort", "--sort_type=olabel", "unsorted.fst", "L.fst")
 
 
+def _transform(folder: Path) -> None:
+    """Deltas for a model of single letters, and LDA of nine frames for one of triphones."""
+    if (folder / "lda.mat").exists():
+        run(folder, "splice-feats", "ark:centred.ark", "ark:spliced.ark")
+        run(folder, "transform-feats", "lda.mat", "ark:spliced.ark", _FEATURES)
+    else:
+        run(folder, "add-deltas", "ark:centred.ark", _FEATURES)
+
+
 @contextmanager
 def workbench(clips: Sequence[Transcript], model: Path | None = None) -> Iterator[Path]:
     """A scratch folder with the clips' features, under the keys 0, 1 and so on, and a copy of the model."""
@@ -105,23 +118,26 @@ def workbench(clips: Sequence[Transcript], model: Path | None = None) -> Iterato
             assert clip.audio is not None
             samples = read_samples(clip.audio, RATE)
             if len(samples) > MAX_SECONDS * RATE:
-                raise ProsodyError(f"{clip.recording} is over {MAX_SECONDS} s long; the letter aligner needs shorter clips")
+                raise ProsodyError(
+                    f"{clip.recording} is over {MAX_SECONDS} s long; the letter aligner needs shorter clips"
+                )
             dither = np.random.default_rng(0).normal(0, 1e-4, len(samples))  # Kaldi's own is not repeatable
             soundfile.write(folder / f"{number}.wav", np.clip(samples + dither, -1, 1), RATE, "PCM_16")
-        if clips:
-            _write(folder / "wav.scp", [(number, f"{number}.wav") for number in range(len(clips))])
-            run(folder, "compute-mfcc-feats", "--use-energy=false", "--dither=0", "scp:wav.scp", "ark:mfcc.ark")
-            run(folder, "apply-cmvn-sliding", "--center=true", "--cmn-window=1000", "ark:mfcc.ark", "ark:centred.ark")
-            run(folder, "add-deltas", "ark:centred.ark", _FEATURES)
+        _write(folder / "wav.scp", [(number, f"{number}.wav") for number in range(len(clips))])
+        run(folder, "compute-mfcc-feats", "--use-energy=false", "--dither=0", "scp:wav.scp", "ark:mfcc.ark")
+        run(folder, "apply-cmvn-sliding", "--center=true", "--cmn-window=1000", "ark:mfcc.ark", "ark:centred.ark")
         if model:
             shutil.copytree(model, folder, dirs_exist_ok=True)
+        _transform(folder)
         yield folder
 
 
 def _compile_transcripts(folder: Path, letters: Letters, clips: Sequence[Transcript]) -> None:
     number = {token: n for n, token in enumerate(dict.fromkeys(token_of(w) for clip in clips for w in clip.words), 1)}
     letters.write_lexicon(folder, list(number), False)
-    _write(folder / "text.int", [(key, *(number[token_of(word)] for word in clip.words)) for key, clip in enumerate(clips)])
+    _write(
+        folder / "text.int", [(key, *(number[token_of(word)] for word in clip.words)) for key, clip in enumerate(clips)]
+    )
     run(folder, "compile-train-graphs", "tree", "final.mdl", "L.fst", "ark:text.int", "ark:graphs.ark")
 
 
@@ -136,7 +152,16 @@ def _iterate(folder: Path, gaussians: Sequence[int], realign: Sequence[int]) -> 
         if step in realign:
             _align(folder, 8)
         run(folder, "gmm-acc-stats-ali", "final.mdl", _FEATURES, "ark:ali.ark", "stats.acc")
-        run(folder, "gmm-est", f"--mix-up={count}", "--power=0.25", "--min-gaussian-occupancy=3", "final.mdl", "stats.acc", "final.mdl")
+        run(
+            folder,
+            "gmm-est",
+            f"--mix-up={count}",
+            "--power=0.25",
+            "--min-gaussian-occupancy=3",
+            "final.mdl",
+            "stats.acc",
+            "final.mdl",
+        )
 
 
 def train(clips: Sequence[Transcript], digraphs: list[str], triphones: int, model: Path) -> None:
@@ -144,19 +169,47 @@ def train(clips: Sequence[Transcript], digraphs: list[str], triphones: int, mode
     with workbench(clips) as folder:
         (folder / "topo").write_text(letters.topology())
         _write(folder / "sets.int", letters.sets)
-        run(folder, "gmm-init-mono", "--shared-phones=sets.int", f"--train-feats={_FEATURES}", "topo", 39, "final.mdl", "tree")
+        run(
+            folder,
+            "gmm-init-mono",
+            "--shared-phones=sets.int",
+            f"--train-feats={_FEATURES}",
+            "topo",
+            39,
+            "final.mdl",
+            "tree",
+        )
         _compile_transcripts(folder, letters, clips)
         run(folder, "align-equal-compiled", "ark:graphs.ark", _FEATURES, "ark:ali.ark")
         steps = 10 if triphones else 20
-        _iterate(folder, np.geomspace(3 * len(letters.sets), 60 * steps, steps).astype(int).tolist(), [*range(1, 8), *range(9, steps, 2)])
+        _iterate(
+            folder,
+            np.geomspace(3 * len(letters.sets), 60 * steps, steps).astype(int).tolist(),
+            [*range(1, 8), *range(9, steps, 2)],
+        )
         if triphones:
+            run(folder, "ali-to-post", "ark:ali.ark", "ark:all.post")
+            run(folder, "weight-silence-post", 0, 1, "final.mdl", "ark:all.post", "ark:speech.post")
+            run(folder, "splice-feats", "ark:centred.ark", "ark:spliced.ark")
+            run(folder, "acc-lda", "--rand-prune=0", "final.mdl", "ark:spliced.ark", "ark:speech.post", "lda.acc")
+            run(folder, "est-lda", "--dim=40", "lda.mat", "lda.acc")
+            shutil.copy(folder / "lda.mat", model)
+            _transform(folder)
             _write(folder / "roots.int", [("shared", "split", *phones) for phones in letters.sets])
             run(folder, "acc-tree-stats", "--ci-phones=1", "final.mdl", _FEATURES, "ark:ali.ark", "tree.acc")
             run(folder, "cluster-phones", "tree.acc", "sets.int", "questions.int")
-            with open(folder / "questions.int", "a") as questions:
-                questions.writelines(" ".join(map(str, place)) + "\n" for place in zip(*letters.sets[1:]))
+            # No question asks for a letter's place in its word, so a compound sounds just like its parts.
             run(folder, "compile-questions", "topo", "questions.int", "questions.qst")
-            run(folder, "build-tree", f"--max-leaves={triphones}", "tree.acc", "roots.int", "questions.qst", "topo", "tree")
+            run(
+                folder,
+                "build-tree",
+                f"--max-leaves={triphones}",
+                "tree.acc",
+                "roots.int",
+                "questions.qst",
+                "topo",
+                "tree",
+            )
             run(folder, "gmm-init-model", "tree", "tree.acc", "topo", "tied.mdl")
             run(folder, "convert-ali", "final.mdl", "tied.mdl", "tree", "ark:ali.ark", "ark:tied.ark")
             (folder / "tied.mdl").replace(folder / "final.mdl")
@@ -167,7 +220,10 @@ def train(clips: Sequence[Transcript], digraphs: list[str], triphones: int, mode
             shutil.copy(folder / name, model)
     (model / "letters.json").write_text(json.dumps(asdict(letters)))
     kinds = ("begin", "internal", "end", "singleton")
-    _write(model / "word_boundary.int", [(1, "nonword"), *chain.from_iterable(zip(phones, kinds) for phones in letters.sets[1:])])
+    _write(
+        model / "word_boundary.int",
+        [(1, "nonword"), *chain.from_iterable(zip(phones, kinds) for phones in letters.sets[1:])],
+    )
 
 
 def read_letters(model: Path) -> Letters:
@@ -189,7 +245,9 @@ def align(clips: Sequence[Transcript], model: Path) -> list[Transcript]:
             if phone > 1:
                 words += [[]] if _POSITIONS[(phone - 2) % 4] in "BS" else []
                 words[-1].append((letters.units[(phone - 2) // 4], start, end))
-        timed = [AlignedWord(word, phones[0][1], phones[-1][2], phones) for word, phones in zip(clips[key].words, words)]
+        timed = [
+            AlignedWord(word, phones[0][1], phones[-1][2], phones) for word, phones in zip(clips[key].words, words)
+        ]
         aligned[key] = with_alignment(clips[key], timed)
     return aligned
 
@@ -202,9 +260,25 @@ def decode(clips: Sequence[Transcript], model: Path, words: Sequence[str], arpa:
         shutil.copy(arpa, folder / "lm.arpa")  # n-grams with <unk>, which the table lacks, are skipped
         print("compiling the graph", flush=True)
         run(folder, "arpa2fst", "--disambig-symbol=#0", "--read-symbol-table=words.txt", "lm.arpa", "G.fst")
-        run(folder, "compile-graph", *_SCALES, "--read-disambig-syms=disambig.int", "tree", "final.mdl", "L.fst", "G.fst", "HCLG.fst")
+        run(
+            folder,
+            "compile-graph",
+            *_SCALES,
+            "--read-disambig-syms=disambig.int",
+            "tree",
+            "final.mdl",
+            "L.fst",
+            "G.fst",
+            "HCLG.fst",
+        )
         print("decoding", flush=True)
-        beams = "--beam=12", f"--lattice-beam={LATTICE_BEAM}", "--max-active=2000", f"--acoustic-scale={ACOUSTIC_SCALE}", "--allow-partial"
+        beams = (
+            "--beam=13",
+            f"--lattice-beam={LATTICE_BEAM}",
+            "--max-active=4000",
+            f"--acoustic-scale={ACOUSTIC_SCALE}",
+            "--allow-partial",
+        )
         run(folder, "gmm-latgen-faster", *beams, "final.mdl", "HCLG.fst", _FEATURES, "ark:raw.ark")
         run(folder, "lattice-align-words", "word_boundary.int", "final.mdl", "ark:raw.ark", "ark:aligned.ark")
         shutil.copy(folder / "aligned.ark", output)

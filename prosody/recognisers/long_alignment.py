@@ -41,8 +41,6 @@ def force_align(reference: Transcript, hypothesis: Transcript) -> Transcript:
         aligned = sphinx.align(piece, reference.words[first:stop], start) if end - start < _LONGEST else None
         if aligned is None:
             print(f"{reference.recording}: could not align {start:.1f} to {end:.1f} s", flush=True)
-            aligned = [
-                AlignedWord(rough.words[n], rough.start[n], rough.end[n], []) for n in range(first, stop)
-            ]
+            aligned = [AlignedWord(rough.words[n], rough.start[n], rough.end[n], []) for n in range(first, stop)]
         words += aligned
     return with_alignment(reference, words)

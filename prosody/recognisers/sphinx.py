@@ -1,30 +1,27 @@
 """PocketSphinx as a recogniser that writes lattices, and as an aligner of words and phones."""
 
-import gzip
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from num2words import num2words
 from pocketsphinx import Decoder
 
 from prosody.acoustics.audio import read_samples
+from prosody.files import write_text
 from prosody.recognisers.aligned import AlignedWord, with_alignment
 from prosody.recognisers.chunks import RATE, chunk_name, chunks
-from prosody.transcript import Array, AudioSource, Phones, Transcript
+from prosody.transcript import Array, AudioSource, Transcript
 from prosody.words import token_of
 
 FRAME = 0.01
+_BEST_SHARE = 0.8
 _LETTER_SOUNDS = dict(
-    zip(
-        "abcdefghijklmnopqrstuvwxyz",
-        "AE,B,K,D,EH,F,G,HH,IH,JH,K,L,M,N,OW,P,K,R,S,T,AH,V,W,K S,IY,Z".split(","),  # noqa: SIM905
-    )
+    zip("abcdefghijklmnopqrstuvwxyz", "AE,B,K,D,EH,F,G,HH,IH,JH,K,L,M,N,OW,P,K,R,S,T,AH,V,W,K S,IY,Z".split(","))
 )
 
 
@@ -84,6 +81,22 @@ def align(samples: Array, words: Sequence[str], offset: float) -> list[AlignedWo
     return aligned if len(aligned) == len(words) else None
 
 
+def _favouring(slf: str, path: list[Any]) -> str:
+    """PocketSphinx's link posteriors come from a bigram, and its 1-best from the trigram. Mixing that path into
+    the posteriors gives the lattice the better best path."""
+    nodes = {
+        (round(float(time) / FRAME), token_of(word)): node
+        for node, time, word in re.findall(r"^I=(\d+)\tt=(\S+)\tW=(\S+)", slf, re.MULTILINE)
+    }
+    visited = [nodes.get((entry.start_frame, token_of(entry.word))) for entry in path]
+    links = set(zip(visited, visited[1:]))
+
+    def mixed(link: re.Match[str]) -> str:
+        return f"{link[1]}{(1 - _BEST_SHARE) * float(link[4]) + _BEST_SHARE * ((link[2], link[3]) in links):g}"
+
+    return re.sub(r"(S=(\d+)\tE=(\d+)\ta=\S+\tp=)(\S+)", mixed, slf)
+
+
 def recognise(recording: str, channel: str, audio: AudioSource, folder: Path) -> Transcript:
     """Writes each chunk's lattice to lattices/ as SLF, and its place to `segments`."""
     samples, decoder = read_samples(audio, RATE), _recogniser()
@@ -103,7 +116,7 @@ def recognise(recording: str, channel: str, audio: AudioSource, folder: Path) ->
             decoder.get_prob()  # computes the links' posteriors
             plain = folder / "lattices" / f"{name}.slf"
             decoder.get_lattice().write_htk(str(plain))
-            plain.with_suffix(".slf.gz").write_bytes(gzip.compress(plain.read_bytes(), 3, mtime=0))
+            write_text(plain.with_suffix(".slf.gz"), _favouring(plain.read_text(), list(decoder.seg())))
             plain.unlink()
             print(name, recording, offset, stop / RATE, channel, file=segments)
             words += best and (align(samples[first:stop], [word.word for word in best], offset) or best)

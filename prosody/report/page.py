@@ -43,7 +43,9 @@ def _curve(posteriors: Array, truth: Array) -> list[list[float]]:
 
 def _channel(shown: Transcript, truth: Transcript | None) -> dict[str, Any]:
     verdicts = shown.boundaries * 1 if truth is None else (shown.boundaries + 2 * truth.boundaries) * truth.is_scored
-    marks = {name: values.astype(int).tolist() for name, values in (shown.annotations or {}).items() if values.dtype == bool}
+    marks = {
+        name: values.astype(int).tolist() for name, values in (shown.annotations or {}).items() if values.dtype == bool
+    }
     entry = {
         "name": f"{shown.recording}, channel {shown.channel}",
         "text": shown.display,
@@ -62,7 +64,9 @@ def _channel(shown: Transcript, truth: Transcript | None) -> dict[str, Any]:
     return entry | media(shown.audio)
 
 
-def write_report(path: PathLike, shown: Sequence[Transcript], truths: Sequence[Transcript] | None, findings: Findings) -> None:
+def write_report(
+    path: PathLike, shown: Sequence[Transcript], truths: Sequence[Transcript] | None, findings: Findings
+) -> None:
     groups: dict[str, float] = {}
     for name, share in findings.usage.items():
         groups[group_of(name)] = groups.get(group_of(name), 0) + share
@@ -77,7 +81,9 @@ def write_report(path: PathLike, shown: Sequence[Transcript], truths: Sequence[T
         "groups": list(groups.items()),
         "channels": [_channel(*pair) for pair in zip(shown, truths or [None] * len(shown))],
     }
-    page, style, script = (Path(__file__).with_name(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    page, style, script = (
+        Path(__file__).with_name(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     content = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     write_text(path, page.format(style=style, script=script, digest=digest, data=content))

@@ -33,7 +33,9 @@ class Comparison:
 
 def _compared(reference: Transcript, hypothesis: Transcript | None) -> Comparison:
     if not hypothesis:
-        return Comparison(reference, replace(reference, su=None, su_prob=None, text=None), len(reference), len(reference))
+        return Comparison(
+            reference, replace(reference, su=None, su_prob=None, text=None), len(reference), len(reference)
+        )
     if reference.words == hypothesis.words:
         return Comparison(reference, hypothesis, len(reference))
     truth = with_reference_labels(hypothesis, reference)
@@ -46,7 +48,9 @@ def _compared(reference: Transcript, hypothesis: Transcript | None) -> Compariso
 
 def compare(references: Sequence[Transcript], hypotheses: Sequence[Transcript]) -> list[Comparison]:
     """Either side may be punctuated words. Plain text, which has no ids, stands for all the other's channels."""
-    references, hypotheses = ([without_non_words(labelled_by_marks(t)) for t in side] for side in (references, hypotheses))
+    references, hypotheses = (
+        [without_non_words(labelled_by_marks(t)) for t in side] for side in (references, hypotheses)
+    )
     pairs = pair_channels(references, hypotheses)
     if references and hypotheses and all(hypothesis is None for _, hypothesis in pairs):
         if min(len(references), len(hypotheses)) > 1:
@@ -99,7 +103,9 @@ def by_mark(comparisons: Sequence[Comparison]) -> dict[str, Score]:
         if truth.text and hypothesis.text:
             inside = ~np.append(True, (truth.boundaries | hypothesis.boundaries)[:-1]) & truth.is_scored
             sides = [list(map(split_marks, side)) for side in (truth.text, hypothesis.text)]
-            scores["comma"] += count(*(np.array(["," in marks for _, marks in side])[truth.is_scored] for side in sides))
+            scores["comma"] += count(
+                *(np.array(["," in marks for _, marks in side])[truth.is_scored] for side in sides)
+            )
             capitals = (np.array([bare != bare.lower() for bare, _ in compress(side, inside)]) for side in sides)
             scores["capital inside a sentence"] += count(*capitals)
     return {name: counted for name, counted in scores.items() if counted.boundaries}

@@ -118,7 +118,11 @@ def sign_test(first_right: Array, second_right: Array) -> tuple[int, int, float]
     from scipy.special import bdtr
 
     first, second = int((first_right & ~second_right).sum()), int((second_right & ~first_right).sum())
-    return first, second, min(1.0, 2 * float(bdtr(min(first, second), first + second, 0.5))) if first + second else 1.0
+    return (
+        first,
+        second,
+        min(1.0, 2 * float(bdtr(min(first, second), first + second, 0.5))) if first + second else 1.0,
+    )
 
 
 def sweep(scores: Array, truth: Array) -> tuple[Array, Array, Array]:

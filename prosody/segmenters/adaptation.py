@@ -72,7 +72,10 @@ class Adapted(Segmenter):
         for speaker, theirs in by_speaker(examples).items():
             if speaker in self.own and len(truth := labels(theirs)):
                 own = self.own[speaker]
-                losses = [log_loss(gather(theirs, lambda e, s=s, own=own: self.blend(e.observation, own, s)), truth) for s in SHARES]  # type: ignore[misc]
+                losses = [
+                    log_loss(gather(theirs, lambda e, s=s, own=own: self.blend(e.observation, own, s)), truth)
+                    for s in SHARES
+                ]  # type: ignore[misc]
                 shares[speaker] = float(SHARES[np.argmin(losses)])
         self.settings |= {"shares": shares, "share": round(float(np.mean([*shares.values()] or [0.0])), 3)}
 
@@ -117,7 +120,9 @@ class AdaptedTrees(Adapted):
     defaults = {"base": "trees", "weights": "global", "min_words": 2000, "bags": 5}
 
     def fit_speaker(self, examples: list[Example], seed: int, path: Path) -> None:
-        trees = Trees({"bags": self.settings["bags"], "leaves": 64}, {}).fit(examples, self.base.settings["features"], seed)
+        trees = Trees({"bags": self.settings["bags"], "leaves": 64}, {}).fit(
+            examples, self.base.settings["features"], seed
+        )
         path.write_text(json.dumps([trees.settings, [booster.model_to_string() for booster in trees.forests]]))
 
     def load_speaker(self, path: Path) -> Trees:

@@ -36,6 +36,7 @@ class Marks:
     types: Array
     commas: Array | None = None
     spellings: list[str] | None = None
+    question_odds: Array | None = None  # of a question against a statement
 
 
 class Part:

@@ -27,7 +27,9 @@ def held_out_posteriors(part: Segmenter, data: TrainingData) -> list[Array]:
     posteriors = [np.zeros(0)] * len(folds)
     for fold in sorted(set(folds)):
         rest = [example for example, own in zip(data.train, folds) if own != fold]
-        lighter = {"bags": min(part.settings["bags"], _HELD_OUT_BAGS), "select": False} if "bags" in part.settings else {}
+        lighter = (
+            {"bags": min(part.settings["bags"], _HELD_OUT_BAGS), "select": False} if "bags" in part.settings else {}
+        )
         twin = type(part)(part.settings | lighter, part.parts)
         with tempfile.TemporaryDirectory() as folder:
             twin.train(replace(data, train=rest, scratch=Path(folder)), Path(folder))

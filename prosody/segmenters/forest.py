@@ -19,7 +19,9 @@ _ARBITRARY = ("turn.speaker",)  # a number that means nothing in another recordi
 
 def choose_features(wanted: Sequence[str] | None, examples: Sequence[Example]) -> list[str]:
     """Feature names from names, patterns and groups; by default, all that the training data has."""
-    columns = {name: None for e in examples for name, v in e.observation.features.columns.items() if not np.isnan(v).all()}
+    columns = {
+        name: None for e in examples for name, v in e.observation.features.columns.items() if not np.isnan(v).all()
+    }
     timed = any(not np.isnan(example.reference.start).all() for example in examples)
     names = [name for name in in_context(columns if timed else []) if split_name(name)[1] not in _ARBITRARY]
     if wanted is None:

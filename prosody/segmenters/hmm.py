@@ -27,7 +27,9 @@ class Hmm(Segmenter):
         def loss(values: Array) -> float:
             return log_loss(gather(data.dev, lambda example: self._decode(example.observation, *values)), truth)
 
-        best = minimize(loss, [1.0, 0.0], method="L-BFGS-B", bounds=[(0, 3), (-3, 3)], options={"eps": 1e-4, "ftol": 1e-5})
+        best = minimize(
+            loss, [1.0, 0.0], method="L-BFGS-B", bounds=[(0, 3), (-3, 3)], options={"eps": 1e-4, "ftol": 1e-5}
+        )
         self.settings |= dict(zip(("weight", "bias"), best.x.round(3).tolist()))
 
     def _decode(self, observation: Observation, weight: float, bias: float) -> Array:

@@ -45,7 +45,9 @@ class MaxEnt(Discriminative):
         best = np.inf
         for variance in self.settings["variances"]:
             with warnings.catch_warnings(action="ignore"):  # it need not converge to the last digit
-                fitted = LogisticRegression(C=variance, solver="liblinear", dual=True, tol=0.1, max_iter=30, random_state=data.seed)
+                fitted = LogisticRegression(
+                    C=variance, solver="liblinear", dual=True, tol=0.1, max_iter=30, random_state=data.seed
+                )
                 fitted.fit(matrix, truth)
             weights, bias = np.append(fitted.coef_[0], 0).astype(np.float16), float(fitted.intercept_[0])
             loss = log_loss(sigmoid(weights[dev].sum(axis=1, dtype=float) + bias), labels(data.dev))

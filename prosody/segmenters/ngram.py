@@ -102,7 +102,9 @@ class HiddenEventModel(TextModel):
 
     def scores(self, observation: Observation) -> Array:
         if (self, "scores") not in observation.memo:
-            observation.memo[self, "scores"] = event_scores(self.lm, self.tokens(observation), self.settings["boundary"])
+            observation.memo[self, "scores"] = event_scores(
+                self.lm, self.tokens(observation), self.settings["boundary"]
+            )
         return observation.memo[self, "scores"]
 
     def decode(self, observation: Observation, evidence: Array) -> Array:

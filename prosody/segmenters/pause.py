@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from prosody.features.observation import Observation
+from prosody.scoring.metrics import best_threshold
 from prosody.segmenters.base import Segmenter, sigmoid
 from prosody.segmenters.training import TrainingData, gather, labels
-from prosody.scoring.metrics import best_threshold
 from prosody.transcript import Array
 
 

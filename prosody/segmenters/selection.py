@@ -17,7 +17,9 @@ _SAMPLE, _BAGS, _LEAVES = 100_000, 3, 64
 
 
 def _is_raw_pitch(name: str) -> bool:
-    return group_of(name) == "pitch" and not any(mark in name for mark in ("__", "slope", "level", "rise", "fall", "reset", "jump"))
+    return group_of(name) == "pitch" and not any(
+        mark in name for mark in ("__", "slope", "level", "rise", "fall", "reset", "jump", "tail")
+    )
 
 
 def feature_groups(names: list[str]) -> list[list[str]]:

@@ -14,8 +14,8 @@ import numpy as np
 from prosody.errors import ProsodyError
 from prosody.features.observation import Observation
 from prosody.segmenters import forest
-from prosody.segmenters.base import Segmenter, logit, sigmoid
-from prosody.segmenters.training import Example, TrainingData, labels
+from prosody.segmenters.base import Segmenter, calibrated, fit_calibration, logit
+from prosody.segmenters.training import Example, TrainingData, gather, labels
 from prosody.transcript import Array
 
 _MAX_ENSEMBLES = 13
@@ -26,7 +26,7 @@ def bag_ensembles(matrix: Array, truth: Array, bags: int, leaves: int, seed: int
     """A forest for each balanced set, and the log-odds of a boundary in those sets."""
     import lightgbm
 
-    boundaries, others = np.flatnonzero(truth), np.random.default_rng(seed).permutation(np.flatnonzero(~truth))
+    boundaries, others = (np.flatnonzero(truth), np.random.default_rng(seed).permutation(np.flatnonzero(~truth)))
     count = int(np.clip(len(others) // max(len(boundaries), 1), 1, _MAX_ENSEMBLES))
     # Squared error on 0 and 1 is CART's Gini criterion, and its leaves hold class frequencies.
     options = forest.options(
@@ -84,6 +84,10 @@ class Trees(Segmenter):
 
             names = select_features(names, data)
         self.fit(data.train, names, data.seed)
+        if timed := [example for example in data.dev if not np.isnan(example.reference.start).all()]:
+            # Averaging pulls posteriors towards one half, most of all where boundaries are few.
+            odds = gather(timed, lambda example: self._evidence(example.observation)) + self.settings["prior"]
+            self.settings["calibration"] = fit_calibration(odds, labels(timed))
         for number, trees in enumerate(self.forests):
             forest.save_booster(trees, folder / f"ensemble{number:02}.txt")
         (folder / "usage.json").write_text(json.dumps(usage(self.forests, names)))
@@ -92,25 +96,32 @@ class Trees(Segmenter):
         examples = [example for example in examples if not np.isnan(example.reference.start).all()]
         truth, matrix = labels(examples), forest.feature_matrix(examples, names)
         self.forests, balance = bag_ensembles(matrix, truth, self.settings["bags"], self.settings["leaves"], seed)
-        self.settings |= {"features": names, "balance": balance, "prior": float(logit(truth.mean()))}
+        self.settings |= {
+            "features": names,
+            "balance": balance,
+            "prior": float(logit(truth.mean())),
+            "calibration": [1.0, 0.0],
+        }
         return self
 
     def load(self, folder: Path) -> Self:
         self.forests = [forest.load_booster(path) for path in sorted(folder.glob("ensemble*.txt"))]
         return self
 
+    def _evidence(self, observation: Observation) -> Array:
+        table, settings = observation.features, self.settings
+        untimed = np.isnan(table.matrix(["word.dur", "word.interval", "pause.after"])).all(axis=1)
+
+        def block(first: int, stop: int) -> Array:
+            return likelihood_ratio(self.forests, settings["balance"], table.matrix(settings["features"], first, stop))
+
+        return np.zeros(len(untimed)) if untimed.all() else np.where(untimed, 0, forest.in_blocks(len(untimed), block))
+
     def evidence(self, observation: Observation) -> Array:
         """The log-likelihood ratio at each word; 0 where no time is known."""
         if (self, "evidence") not in observation.memo:
-            table, settings = observation.features, self.settings
-
-            def block(first: int, stop: int) -> Array:
-                matrix = table.matrix(settings["features"], first, stop)
-                return likelihood_ratio(self.forests, settings["balance"], matrix)
-
-            untimed = np.isnan(table.matrix(["word.dur", "word.interval", "pause.after"])).all(axis=1)
-            observation.memo[self, "evidence"] = np.where(untimed, 0, forest.in_blocks(len(observation), block))
+            observation.memo[self, "evidence"] = self._evidence(observation)
         return observation.memo[self, "evidence"]
 
     def predict(self, observation: Observation) -> Array:
-        return sigmoid(self.evidence(observation) + self.settings["prior"])
+        return calibrated(self.evidence(observation) + self.settings["prior"], self.settings["calibration"])

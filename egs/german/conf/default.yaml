@@ -10,7 +10,7 @@ recognisers: {asr: kaldi}
 aligner: letters
 gmm:
   digraphs: [sch, ch, ck, tz, ng, ei, ie, au, eu, äu]
-  triphones: 900
+  triphones: 1600
 compounds:
   gold: compounds.tsv
   systems:

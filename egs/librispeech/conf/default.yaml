@@ -12,6 +12,7 @@ split:
 recognisers: {asr: wav2vec2, sphinx: pocketsphinx}
 train_on: [ref, asr]
 models:
+  trees: {select: true}  # two readers and a hundred boundaries cannot support four hundred features
   hmm_meetings: {kind: ngram, train_on: [ami/ref, icsi/ref], min_count: 2}
   hmm_text: {kind: interpolation, members: [hmm_words, hmm_meetings]}
   hmm: {text: hmm_text}

@@ -10,17 +10,16 @@ from typing import Self
 import numpy as np
 
 from prosody.features.observation import Observation
+from prosody.onnx_session import open_network
 from prosody.segmenters.base import Marks, Segmenter, calibrated, fit_calibration, sigmoid
 from prosody.segmenters.neural.inputs import Splitter, scaled_features
 from prosody.segmenters.training import TrainingData, gather, labels
-from prosody.threads import thread_count
-from prosody.transcript import Array
+from prosody.transcript import Array, Unit
 
 # The network's outputs for a word.
 BOUNDARY, TYPE, COMMA, CASE, OUTPUTS = 0, slice(1, 5), 5, slice(6, 9), 9
 LOWER, TITLE, SPECIAL = range(3)
 _BATCH = 2
-_SLOWER_FUSED = ["SkipLayerNormFusion"]
 
 
 def windows(size: int, length: int, margin: int) -> tuple[Array, Array]:
@@ -55,13 +54,9 @@ class Neural(Segmenter):
         self.settings["calibration"] = fit_calibration(scores, labels(data.dev))
 
     def load(self, folder: Path) -> Self:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = thread_count(), 4
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED)
+        self._session = open_network(folder / "network.onnx")
         self._split = Splitter(Tokenizer.from_file(str(folder / "tokenizer.json")))
         self._spellings = json.loads((folder / "spellings.json").read_bytes())
         return self
@@ -95,10 +90,11 @@ class Neural(Segmenter):
     def marks(self, observation: Observation) -> Marks:
         outputs, known = self.outputs(observation), np.array(self.settings["types"])
         types = known[outputs[:, TYPE][:, known - 1].argmax(axis=1)]
+        question_odds = outputs[:, Unit.QUESTION] - outputs[:, Unit.STATEMENT] if Unit.QUESTION in known else None
         if not self.settings["has_marks"]:
-            return Marks(types)
+            return Marks(types, question_odds=question_odds)
         spellings = []
         for token, case in zip(observation.tokens, outputs[:, CASE].argmax(axis=1).tolist()):
             special = case != LOWER and self._spellings.get(token)
             spellings.append(special or (token, token[0].upper() + token[1:], token.upper())[case])
-        return Marks(types, sigmoid(outputs[:, COMMA]) > 0.45, spellings)
+        return Marks(types, sigmoid(outputs[:, COMMA]) > 0.45, spellings, question_odds)

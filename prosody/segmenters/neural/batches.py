@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from prosody.features.observation import Observation
+from prosody.segmenters.augment import Random, disguised, misheard
 from prosody.segmenters.base import Settings
 from prosody.segmenters.neural import LOWER, SPECIAL, TITLE
-from prosody.segmenters.augment import Random, disguised, misheard
 from prosody.segmenters.neural.inputs import FEATURES, Splitter, scaled_features
 from prosody.segmenters.training import Example, TrainingData
 from prosody.transcript import Array, Transcript, Unit

@@ -70,7 +70,9 @@ def _kept_pieces(pieces: list[str], tokens: list[str]) -> list[int]:
 
 def _moments(data: TrainingData) -> Array:
     """Each input's mean and deviation. One never seen gets an infinite deviation, which silences it."""
-    values = np.ma.masked_invalid(np.concatenate([scaled_features(e.observation, FEATURES, 0, 2000) for e in data.train]))
+    values = np.ma.masked_invalid(
+        np.concatenate([scaled_features(e.observation, FEATURES, 0, 2000) for e in data.train])
+    )
     deviation = np.maximum(values.std(axis=0), 0.1).filled(np.inf)
     return np.array([[*values.mean(axis=0).filled(0), 0], [*deviation, 0.3]])
 
@@ -106,10 +108,14 @@ def _report(network: Network, data: TrainingData, split: Splitter, window: int, 
     figures = []
     for dataset in dict.fromkeys(example.dataset for example in data.dev):
         chosen = [e for e in data.dev if e.dataset == dataset]
-        arrays = [np.concatenate(a) for a in zip(*(batches.encode(e.reference, e.observation, split, 0) for e in chosen))]
+        arrays = [
+            np.concatenate(a) for a in zip(*(batches.encode(e.reference, e.observation, split, 0) for e in chosen))
+        ]
         if not (count := len(arrays[0]) // window):
             continue
-        ids, features, table = (a[: count * window].reshape(count, window, *a.shape[1:])[:: count // 200 + 1] for a in arrays)
+        ids, features, table = (
+            a[: count * window].reshape(count, window, *a.shape[1:])[:: count // 200 + 1] for a in arrays
+        )
         with torch.no_grad():
             outputs, truth = _forward(network, (ids, features, table), device)
         for depth, output in zip(network.exits, outputs):
@@ -134,7 +140,9 @@ def fit(settings: Settings, data: TrainingData, folder: Path) -> Settings:
     new = {p for module in (network.prosody, network.heads) for p in module.parameters()}
     rates = settings["learning_rate"], settings["learning_rate"] * _NEW_LAYERS_RATE
     groups = [[p for p in network.parameters() if p.requires_grad and (p in new) == is_new] for is_new in (False, True)]
-    optimiser = torch.optim.AdamW([{"params": group} for group in groups], betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(
+        [{"params": group} for group in groups], betas=(0.9, 0.98), weight_decay=0.05, fused=True
+    )
     began = time.monotonic()
     for number in range(settings["epochs"]):
         work = batches.epoch(data, settings, split, random)

@@ -51,7 +51,9 @@ class Network(nn.Module):
         words = embeddings.word_embeddings.weight.data
         self.words = nn.Embedding.from_pretrained(words[kept_ids], freeze=bool(bert.name_or_path))
         self.edges = nn.Parameter(words[edges].clone())  # the encoder's [CLS] and [SEP]
-        self.places = nn.Parameter(embeddings.position_embeddings.weight.data + embeddings.token_type_embeddings.weight.data[0])
+        self.places = nn.Parameter(
+            embeddings.position_embeddings.weight.data + embeddings.token_type_embeddings.weight.data[0]
+        )
         self.embedded = embeddings.LayerNorm
         self.register_buffer("moments", torch.tensor(moments, dtype=torch.float32))
         self.prosody = nn.Sequential(nn.Linear(2 * moments.shape[1], _PROSODY), nn.GELU())
@@ -105,4 +107,12 @@ def export(network: Network, window: int, path: Path) -> None:
     ]
     logging.disable(logging.WARNING)  # it advises a preprocessing step that this graph does not need
     # Seven bits, since products with eight overflow on processors without VNNI.
-    quantize_dynamic(graph, path, ["MatMul", "Gather"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8, nodes_to_quantize=chosen)
+    quantize_dynamic(
+        graph,
+        path,
+        ["MatMul", "Gather"],
+        per_channel=True,
+        reduce_range=True,
+        weight_type=QuantType.QInt8,
+        nodes_to_quantize=chosen,
+    )

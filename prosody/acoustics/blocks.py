@@ -1,0 +1,45 @@
+"""Turning audio of any length into frames, half a minute at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from prosody.acoustics.audio import open_audio, read_mono
+from prosody.errors import ProsodyError
+from prosody.transcript import Array, AudioSource
+
+FRAME_RATE = 100
+_BLOCK, _MARGIN = 30, 1  # seconds; the margin lets filters and the best path settle
+Analysis = Callable[
+    [Array, int], Array
+]  # samples and their rate, to a row for each measure and a column for each frame
+
+
+def _in_blocks(read: Callable[[int], Array], rate: int, analyse: Analysis) -> Array:
+    samples, skip, parts = read((_BLOCK + 2 * _MARGIN) * rate), 0, []
+    while True:
+        if not np.isfinite(samples.sum()):
+            raise ProsodyError("the audio has samples that are not finite numbers")
+        more = read(_BLOCK * rate)
+        parts.append(analyse(samples, rate)[:, skip : (_BLOCK + _MARGIN) * FRAME_RATE if len(more) else None])
+        if not len(more):
+            return np.concatenate(parts, axis=1)
+        samples, skip = np.concatenate([samples[_BLOCK * rate :], more]), _MARGIN * FRAME_RATE
+
+
+def analyse_samples(samples: Array, rate: int, analyse: Analysis) -> Array:
+    if np.ndim(samples) != 1 or np.asarray(samples).dtype.kind != "f":
+        raise ValueError("samples must be one channel of floats between -1 and 1")
+    rest = np.ascontiguousarray(samples, np.float32)
+
+    def read(count: int) -> Array:
+        nonlocal rest
+        taken, rest = rest[:count], rest[count:]
+        return taken
+
+    return _in_blocks(read, rate, analyse)
+
+
+def analyse_audio(source: AudioSource, analyse: Analysis) -> Array:
+    with open_audio(source) as sound:
+        return _in_blocks(lambda count: read_mono(sound, source.channel, count), sound.samplerate, analyse)

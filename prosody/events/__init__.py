@@ -1,0 +1,1 @@
+"""Accents and phrase boundaries, focus, and question intonation."""

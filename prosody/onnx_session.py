@@ -1,0 +1,20 @@
+"""Opening an ONNX network."""
+
+from pathlib import Path
+from typing import Any
+
+from prosody.threads import thread_count
+
+_SLOWER_FUSED = ["SkipLayerNormFusion"]
+
+
+def open_network(path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = thread_count(), 4
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # From bytes, so that the file cannot name others to be read.
+    return onnxruntime.InferenceSession(
+        path.read_bytes(), options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
+    )

@@ -1,0 +1,114 @@
+"""The benchmarks' input files, made from the recipes' data. Each comes as `short` and as `long`."""
+
+import gzip
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+import prosody
+from prosody.acoustics.audio import read_samples
+from prosody.formats.manifests import write_cuts
+from prosody.formats.rows import concatenate
+from prosody.lattice.archive import Archive
+from prosody.lattice.symbols import Symbols
+from prosody.recipe.components import lowered, sentences
+from prosody.recipe.datasets import transcripts
+from prosody.recipe.workspace import Recipe
+from prosody.transcript import AudioSource
+
+ROOT = Path(__file__).parents[2]
+GERMAN = ROOT / "egs/german/exp"
+RATE = 16000
+
+
+def data(corpus, condition, *parts):
+    return [t for part in parts for t in transcripts(Recipe(ROOT / "egs" / corpus), condition, "main", part)]
+
+
+def bare(transcript, **changes):
+    return replace(transcript, su=None, text=None, **changes)
+
+
+def end_to_end(talks, name, folder):
+    """The talks as one recording: NAME.wav, NAME.ctm, and NAME.jsonl with phones."""
+    parts = []
+    with soundfile.SoundFile(folder / f"{name}.wav", "w", RATE, 1) as sound:
+        for talk, samples in talks:
+            shift = sound.tell() / RATE
+            sound.write(samples)
+            phones = replace(talk.phones, start=talk.phones.start + shift, end=talk.phones.end + shift)
+            parts.append(replace(talk, recording=name, start=talk.start + shift, end=talk.end + shift, phones=phones))
+    whole = replace(concatenate(parts), audio=AudioSource(str(folder / f"{name}.wav")))
+    prosody.write([bare(whole)], folder / f"{name}.ctm")
+    write_cuts(folder / f"{name}.jsonl", [bare(whole)])
+
+
+def make_speech(folder):
+    talks = [(talk, read_samples(talk.audio, RATE)) for talk in data("interviews", "ref", "train", "dev", "test")]
+    opening = talks[0][0].take(np.flatnonzero(talks[0][0].end < 10))
+    end_to_end([(opening, talks[0][1][: 10 * RATE])], "speech_short", folder)
+    end_to_end(talks[-3:], "speech_long", folder)
+    hour = talks[:6]
+    end_to_end(hour, "hour", folder)
+    end_to_end(hour * 10, "ten_hours", folder)
+
+
+def make_words(folder):
+    calls, model = data("earnings", "asr", "test", "dev"), prosody.load_model("en-fast")
+    for size, chosen in (("short", [calls[0].take(slice(30))]), ("long", calls)):
+        prosody.write(list(map(bare, chosen)), folder / f"words_{size}.ctm")
+        prosody.write(chosen, folder / f"reference_{size}.rttm")
+        prosody.write(model.segment(chosen), folder / f"hypothesis_{size}.rttm")
+    prosody.write([bare(calls[0].take(slice(2000)))], folder / "stream_long.ctm")
+    prosody.write([bare(calls[0].take(slice(30)))], folder / "stream_short.ctm")
+    prosody.write(
+        [bare(call, recording=f"{call.recording}-{n}") for n in range(10) for call in calls],
+        folder / "words_tenfold.ctm",
+    )
+    clips = [
+        bare(call.take(slice(at, at + 9)), recording=f"{call.recording}-{at}")
+        for call in calls
+        for at in range(0, len(call) - 9, 7)
+    ]
+    prosody.write(clips[:10_000], folder / "clips.ctm")
+
+
+def make_german(folder):
+    text = lowered(sentences(Recipe(ROOT / "egs/german"), ("train",)))
+    extra = (ROOT / "egs/german/data/prepared/extra_text.txt").read_text().lower()
+    (folder / "text_long.txt").write_text("".join(" ".join(line) + "\n" for line in text) + extra)
+    (folder / "text_short.txt").write_text("".join(" ".join(line) + "\n" for line in text[:2000]))
+    words = [word.capitalize() for word in dict.fromkeys(word for line in text for word in line) if len(word) > 7]
+    for size, count in (("short", 10), ("long", None)):
+        (folder / f"nouns_{size}.txt").write_text("\n".join(words[:count]))
+        (folder / f"parts_{size}.txt").write_text(
+            " ".join(word for line in text[: count and 2 or 10_000] for word in line)
+        )
+    for name, system in (("lattices", "words"), ("components", "frequency")):
+        archive = Archive(Symbols.read(GERMAN / f"systems/{system}/words.txt"))
+        lattices = list(archive.read(GERMAN / f"systems/{system}/lat.gz"))
+        archive.write(lattices[:1], folder / f"{name}_short.ark")
+        archive.write(
+            (replace(each, key=f"{each.key}-{n}") for n in range(20 if system == "words" else 1) for each in lattices),
+            folder / f"{name}_long.ark",
+        )
+        archive.symbols.write(folder / f"{name}.words")
+    # The same hidden-event LM as an FST, for lattice-lmrescore.
+    symbols = Symbols.read(folder / "lattices.words")
+    arpa = gzip.decompress((GERMAN / "hmm_words/training/lm.arpa.gz").read_bytes())
+    for word in ("#0", "<s>", "</s>", "<unk>", "<SU>"):
+        symbols.id_of(word)
+    symbols.write(folder / "grammar.words")
+    pipeline = "arpa2fst --disambig-symbol=#0 --read-symbol-table=grammar.words - - | fstproject --project_type=output | fstarcsort > G.fst"
+    subprocess.run(pipeline, shell=True, input=arpa, cwd=folder, check=True, stderr=subprocess.DEVNULL)
+
+
+def make_all(folder):
+    if not (folder / "made").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        for make in (make_speech, make_words, make_german):
+            make(folder)
+        (folder / "made").touch()

@@ -1,0 +1,146 @@
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import ROOT, timed
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prosody.features.norms import Norms
+from prosody.features.observation import Observation, observe
+from prosody.features.table import FeatureTable
+from prosody.scoring.metrics import calibration_error, count
+from prosody.segmenters.adaptation import AdaptedNgram, AdaptedTrees
+from prosody.segmenters.augment import disguised
+from prosody.segmenters.base import fit_calibration, sigmoid
+from prosody.segmenters.boosting import Boosting
+from prosody.segmenters.combination import Voting, em_weights
+from prosody.segmenters.discriminative import held_out_posteriors
+from prosody.segmenters.hmm import Hmm
+from prosody.segmenters.maxent import MaxEnt
+from prosody.segmenters.neural import windows
+from prosody.segmenters.ngram import HiddenEventModel
+from prosody.segmenters.training import Example, TrainingData, gather, labels
+from prosody.segmenters.trees import Trees
+from prosody.transcript import Transcript
+from prosody.words import units_from_marks
+
+
+def example(seed, size=2500, closer="stop", speaker=None, sign=1):
+    """Boundaries follow `closer` four times in five, and have longer pauses. `word.dur` is noise."""
+    random = np.random.default_rng(seed)
+    ends = random.random(size) < 0.1
+    words = np.where(
+        random.random(size) < np.where(ends, 0.8, 0.01),
+        closer,
+        random.choice([*"abcdefghijklmnopqrstuvwxyz", "stop", "halt", "halt"], size),
+    ).tolist()
+    columns = {"pause.after": random.normal(sign * 1.5 * ends, 1), "word.dur": random.random(size)}
+    reference = Transcript.from_words(words, np.arange(size), np.arange(size) + 0.5, str(seed), su=ends.astype(np.int8))
+    return Example("ref", reference, Observation(words, FeatureTable(size, columns), speaker and [speaker] * size))
+
+
+@pytest.fixture
+def train(tmp_path):
+    def trained(part, examples=None, dev=None):
+        folder = Path(tempfile.mkdtemp(dir=tmp_path))
+        part.train(
+            TrainingData(examples or [example(n) for n in range(5)], dev or [example(5)], Norms(), folder), folder
+        )
+        return type(part)(part.settings, part.parts).load(folder)
+
+    return trained
+
+
+def score(part, *examples):
+    examples = examples or (example(9, 20000),)
+    return count(labels(examples), gather(examples, lambda e: part.posteriors(e.observation)) > 0.5)
+
+
+def test_balanced_ensembles_get_their_priors_back(train):
+    trees, test = train(Trees({"bags": 5}, {})), example(9, 20000)
+    assert len(trees.forests) in (8, 9)
+    assert calibration_error(trees.posteriors(test.observation), test.reference.boundaries) < 1.5
+    exact = 1.5 * test.observation.features["pause.after"] - 1.5**2 / 2
+    assert np.abs(trees.evidence(test.observation) - exact)[np.abs(exact) < 2].mean() < 0.4
+
+
+def test_each_combination_of_text_and_prosody_beats_both(train):
+    parts = {"hmm_words": train(HiddenEventModel({}, {})), "trees": train(Trees({"bags": 5}, {}))}
+    alone = min(score(part).nist for part in parts.values())
+    parts |= {
+        "hmm": train(Hmm({}, parts)),
+        "maxent": train(MaxEnt({"posteriors": ["trees"]}, parts)),
+        "boosting": train(Boosting({}, parts)),
+    }
+    voting = Voting({"members": ["hmm", "maxent", "boosting"]}, parts)
+    assert all(score(part).nist < alone - 10 for part in (*list(parts.values())[2:], voting))
+
+
+def test_training_posteriors_come_from_models_that_never_saw_them(train, tmp_path):
+    noise = [
+        replace(e, reference=replace(e.reference, su=example(n + 50).reference.su))
+        for n, e in enumerate(map(example, range(5)))
+    ]
+    trees, truth = (train(Trees({"bags": 5}, {}), noise), np.concatenate([e.reference.boundaries for e in noise]))
+    held_out = np.concatenate(held_out_posteriors(trees, TrainingData(noise, noise[:1], Norms(), tmp_path)))
+    assert np.corrcoef(np.concatenate([trees.posteriors(e.observation) for e in noise]), truth)[0, 1] > 0.2
+    assert abs(np.corrcoef(held_out[2500:], truth[2500:])[0, 1]) < 0.04
+
+
+def test_selection_keeps_the_pause_and_drops_noise(train):
+    chosen = train(Trees({"bags": 2, "select": True}, {})).settings["features"]
+    assert "pause.after" in chosen and len(chosen) < 6
+
+
+@pytest.mark.parametrize("weights", ["individual", "global"])
+@pytest.mark.parametrize(("base", "kind"), [(HiddenEventModel, AdaptedNgram), (Trees, AdaptedTrees)])
+def test_adaptation_learns_each_speakers_habits(train, base, kind, weights):
+    def speakers(seed):
+        return [example(seed, 6000, "stop", "A", 2), example(seed + 1, 6000, "halt", "B", -2)]
+
+    general = train(base({}, {}), speakers(0), speakers(2))
+    adapted = train(kind({"base": "base", "weights": weights}, {"base": general}), speakers(0), speakers(2))
+    assert score(adapted, *speakers(4)).nist < score(general, *speakers(4)).nist - 2
+    assert score(adapted, example(7, speaker="stranger")) == score(general, example(7))
+
+
+def test_auxiliary_text_and_its_arpa_file_give_one_model(train, tmp_path):
+    from_text = train(HiddenEventModel({"files": [str(ROOT / "egs/demo/corpus/script.txt")]}, {}))
+    from_arpa = train(HiddenEventModel({"files": [str(next(tmp_path.glob("*/lm.arpa.gz")))]}, {}))
+    words = ["that", "is", "all", "from", "me", "have", "a", "very", "good", "evening"]
+    assert from_text.posteriors(Observation.of_text(words))[:-1].argmax() == 4
+    assert from_arpa.posteriors(Observation.of_text(words)) == pytest.approx(
+        from_text.posteriors(Observation.of_text(words)), abs=1e-4
+    )
+
+
+def test_em_and_calibration_recover_what_made_the_data():
+    random = np.random.default_rng(0)
+    members, odds = random.random((40000, 2)), random.normal(0, 3, 40000)
+    assert em_weights(members, random.random(40000) < members @ [0.7, 0.3]) == pytest.approx([0.7, 0.3], abs=0.02)
+    assert fit_calibration(odds, random.random(40000) < sigmoid(0.5 * odds - 1)) == pytest.approx([0.5, -1], abs=0.05)
+
+
+@given(st.integers(1, 2000), st.sampled_from([(128, 12), (32, 4)]))
+def test_windows_decide_each_piece_once_and_away_from_their_edges(size, shape):
+    (length, margin), (starts, decided) = shape, windows(size, *shape)
+    window = np.searchsorted(decided, np.arange(size), "right") - 1
+    place = np.arange(size) - starts[window]
+    assert (place >= np.minimum(margin, np.arange(size))).all()
+    assert (min(length, size) - 1 - place >= np.minimum(margin, np.arange(size)[::-1])).all()
+
+
+@given(st.integers(0, 10000))
+def test_disguised_recordings_keep_their_labels_on_the_right_words(seed):
+    text = "Sales rose 12% in 2019. Um, that is good news. " * 3
+    channels = [
+        replace(timed(text, channel=name), text=text.split(), su=units_from_marks(text.split())) for name in "AB"
+    ]
+    examples = [Example("ref", *pair) for pair in zip(channels, observe(channels, Norms()))]
+    guises, error_rate = disguised(examples, Norms(), np.random.default_rng(seed))
+    closers = {guise.observation.tokens[at] for guise in guises for at in np.flatnonzero(guise.reference.su)}
+    assert error_rate or closers <= {"2019", "nineteen", "news"}
+    assert all(not (guise.observation.features["pause.after"] < 0).any() for guise in guises)
