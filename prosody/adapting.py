@@ -47,7 +47,9 @@ def adapt(
         used = model_folder.copy_parts(model.folder, model.card, partial)
         (partial / "parts" / name).mkdir(parents=True)
         part.train(TrainingData(examples, [], model.norms, partial), partial / "parts" / name)
-        facts = {key: model.card[key] for key in ("language", "threshold", "licence") if key in model.card}
+        facts: dict[str, object] = {
+            key: model.card[key] for key in ("language", "threshold", "licence") if key in model.card
+        }
         facts["trained_on"] = [*model.card["trained_on"], {"data": "the user's corrected transcripts"}]
         model_folder.save(partial, name, part, used, model.norms, facts)
     before = gather(examples, lambda example: model.segmenter.posteriors(example.observation))

@@ -142,7 +142,7 @@ def with_non_words(whole: Transcript, rows: Sequence[int] | Array, spoken: Trans
     if len(rows) == len(whole):
         return spoken
     units, probability = np.zeros(len(whole), np.int8), np.zeros(len(whole))
-    units[rows], probability[rows] = spoken.su, spoken.su_prob
+    units[rows], probability[rows] = spoken.units, np.asarray(spoken.su_prob)
     shown = dict(zip(np.asarray(rows).tolist(), spoken.display))
     text = [shown.get(row) or shown_non_word(word) for row, word in enumerate(whole.words)]
     return replace(whole, su=units, su_prob=probability, text=text, scored=None)

@@ -19,35 +19,8 @@ _INITIALISM = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
 _TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "cf", "z.b", "bzw", "ca", "nr"])
 _ABBREVIATIONS = frozenset(["etc", "inc", "ltd", "co", "corp", "jr", "sr", "usw"])
 _SENTENCE_OPENERS = frozenset(
-    [
-        "A",
-        "And",
-        "But",
-        "He",
-        "How",
-        "I",
-        "If",
-        "In",
-        "It",
-        "It's",
-        "Now",
-        "Our",
-        "She",
-        "So",
-        "That",
-        "That's",
-        "The",
-        "Then",
-        "There",
-        "These",
-        "They",
-        "This",
-        "We",
-        "What",
-        "When",
-        "Why",
-        "You",
-    ]
+    "A And But He How I If In It It's Now Our She So That That's "
+    "The Then There These They This We What When Why You".split()
 )
 
 

@@ -98,7 +98,7 @@ def test_a_compound_arc_has_the_summed_scores_and_frames(de, with_lm):
     result = recompose(lattice, symbols, de.joiner, estimate([WHOLE[:-1]] * 3) if with_lm else None)
     path = result.best_path()[:-1]
     assert symbols.spell(result.word[path]) == WHOLE
-    first, count = result.frames.first[path[4]], result.frames.count[path[4]]
+    first, count = result.frames.first[path[4]], result.frames.length[path[4]]
     assert (result.acoustic[path[4]], result.frames.ids[first : first + count].tolist()) == (
         4 + 5 + 6,
         [5] * 30 + [6] * 30 + [7] * 30,

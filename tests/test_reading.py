@@ -22,7 +22,8 @@ LONG_GRID = (
         for n, (a, b, w) in enumerate([(0, 0.3, "hello"), (0.3, 0.5, ""), (0.5, 0.75, "world")], 1)
     )
 )
-SHORT_GRID = 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n1\n<exists>\n1\n"IntervalTier"\n"words"\n0\n1\n2\n0\n0.3\n"hello"\n0.5\n0.75\n"world"\n'
+SHORT_GRID = 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n1\n<exists>\n1\n'
+SHORT_GRID += '"IntervalTier"\n"words"\n0\n1\n2\n0\n0.3\n"hello"\n0.5\n0.75\n"world"\n'
 SAME_WORDS = {
     "ctm": CTM,
     "ctm with a BOM, CRLF and tabs": "\ufeff" + CTM.replace(" ", "\t").replace("\n", "\r\n\r\n"),
@@ -52,7 +53,8 @@ SAME_WORDS = {
     "vosk alternatives": json.dumps({"alternatives": [{"result": [HELLO, WORLD]}, {"result": [WORLD]}]}),
     "long textgrid": LONG_GRID,
     "short textgrid": SHORT_GRID,
-    "rttm": "LEXEME r 1 0 0.3 hello lex s <NA>\nSU r 1 0 0.75 <NA> question s <NA>\nLEXEME r 1 0.5 0.25 world lex s <NA> <NA>\n",
+    "rttm": "LEXEME r 1 0 0.3 hello lex s <NA>\nSU r 1 0 0.75 <NA> question s <NA>\n"
+    "LEXEME r 1 0.5 0.25 world lex s <NA> <NA>\n",
     "tsv": "recording\tchannel\tstart\tend\tword\nr\t1\t0\t0.3\thello\nr\t1\t0.5\t0.75\tworld\n",
 }
 

@@ -224,7 +224,8 @@ def test_the_demo_decodes_aligns_and_segments_lattices(start, corpus, cli):
     (folder / "script.txt").write_text("\n\n".join(PARAGRAPHS[-3:]))
     for number in (1, 2, 3):
         shutil.copy(ROOT / f"egs/demo/corpus/talk{number + 9}.opus", folder / f"talk{number:02}.opus")
-    settings = "corpus: {prepare: prepare_demo.py, folders: [demo], dir: demo}\nsplit: {dev: [talk02], test: [talk03]}\nrecognisers: {asr: pocketsphinx}\n"
+    settings = "corpus: {prepare: prepare_demo.py, folders: [demo], dir: demo}\n"
+    settings += "split: {dev: [talk02], test: [talk03]}\nrecognisers: {asr: pocketsphinx}\n"
     (corpus / "demo.yaml").write_text(
         settings
         + QUICK.replace("  trees_pause: null", "  neural: null\n  combined: null").replace("  neural: {", "  # {")

@@ -13,7 +13,7 @@ HOSTILE = '</script><img/src=x/onerror=document.title="owned">'
 PROBE = """<script>
 document.querySelectorAll(".sentence")[1].click();
 const audio = document.querySelector("audio");
-audio.onloadedmetadata = () => { document.title = JSON.stringify([audio.duration, audio.currentTime, document.querySelectorAll(".playing").length]); console.log(document.title); };
+audio.onloadedmetadata = () => (document.title = JSON.stringify([audio.duration, audio.currentTime]));
 </script>"""
 
 
@@ -75,5 +75,5 @@ def test_the_page_in_a_browser(cli, talk):
     unguarded = re.sub(r'<meta http-equiv="Content-Security-Policy".*', "", Path("a.html").read_text())
     Path("probe.html").write_text(unguarded.replace("</body>", PROBE + "</body>"))
     title = re.search(r"<title>(.*)</title>", browser("probe.html", "--timeout=3000", "--virtual-time-budget=3000"))[1]
-    duration, position, _ = json.loads(title)
+    duration, position = json.loads(title)
     assert abs(duration - talk.end[-1] - 0.3) < 0.3 and abs(position - talk.start[3]) < 0.3

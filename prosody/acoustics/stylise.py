@@ -42,7 +42,7 @@ def _stylise_region(f0: Array, contour: Array, slopes: Array) -> None:
         sums[at + 1, 0] = sums[at, 0] + value
         sums[at + 1, 1] = sums[at, 1] + value * at
         sums[at + 1, 2] = sums[at, 2] + value * value
-    first, stops = np.int64(0), [len(f0)]
+    first, stops = len(f0[:0]), [len(f0)]  # not a literal 0, which numba would specialise on
     knot, height = 0.0, -1.0
     previous_first, previous_end = 0, 0.0
     while stops:

@@ -65,6 +65,7 @@ def run(options: Namespace) -> None:
     if test:
         parts.append(
             f"The second system has NIST error {test['second']['nist']:.2f}. Sign test: only the first is right at "
-            f"{test['only_first_right']} words, only the second at {test['only_second_right']}; p is {p_value(test['p'])}.\n"
+            f"{test['only_first_right']} words, only the second at {test['only_second_right']}; "
+            f"p is {p_value(test['p'])}.\n"
         )
     write_text(options.output, "\n".join(parts))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -157,7 +158,11 @@ class Joiner:
 
     def save(self, folder: Path) -> None:
         assert self.network is not None
-        arrays = {"apart": self.apart, "class_pairs": self.class_pairs, "pause_weights": self.pause_weights}
+        arrays: dict[str, Any] = {
+            "apart": self.apart,
+            "class_pairs": self.class_pairs,
+            "pause_weights": self.pause_weights,
+        }
         np.savez_compressed(
             folder / "counts.npz", words=pack(self.words), table=self.table.T.astype(np.int32, "C"), **arrays
         )

@@ -137,7 +137,7 @@ def recompose(
             else float(np.log(total / (1 + joiner.look_up(keys[:-1])[:, UNIT])).sum()) - min(odds - threshold, 3)
         )
     if runs:
-        lattice, words = with_compound_arcs(lattice, symbols, runs, extra), np.append(words, heads)
+        lattice, words = with_compound_arcs(lattice, symbols, runs, extra), np.append(words, np.array(heads))
     order = np.argsort(lattice.src, kind="stable")
     return rescored(lattice.arcs(order), words[order], lm)
 

@@ -127,7 +127,8 @@ class Events:
         return results
 
     def mark(self, transcript: Transcript, frames: Array, events: Sequence[str] = EVENTS) -> Transcript:
-        found, columns = list(stretches(transcript, frames)), {}
+        found = list(stretches(transcript, frames))
+        columns: dict[str, Array] = {}
         for name in events:
             probability, kind = np.zeros(len(transcript)), np.zeros(len(transcript), int)
             for first in range(0, len(found), _GROUP):

@@ -38,7 +38,8 @@ class Verdicts(NamedTuple):
 
 class Detector:
     def __init__(self, path: Path, settings: Settings) -> None:
-        self.settings, self._session = {"threshold": 0.5} | DEFAULTS | settings, open_network(path)
+        self.settings: Settings = {"threshold": 0.5, **DEFAULTS, **settings}
+        self._session = open_network(path)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
 
     def __call__(self, samples: Samples) -> Verdicts:

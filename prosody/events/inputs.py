@@ -142,7 +142,7 @@ class Utterance:
         return Samples(steps, np.zeros((1, 1), np.float32), np.zeros(1, np.int64))
 
     def prominence(self, first: Array, stop: Array) -> Array:
-        """Ours: each unit's length, loudness and pitch against the utterance, its neighbours, and all before and after."""
+        """Ours: each unit's length, loudness and pitch against the utterance, its neighbours and the rest."""
         own, count = _unit_measures(self.frames, self.pitch, first, stop), len(first)
         relative, index = own - own.mean(axis=0), np.arange(count)
         neighbours = (relative[(index + offset).clip(0, count - 1)] - relative for offset in (-1, 1, 2))

@@ -46,7 +46,7 @@ def question_probability(tracks: Tracks, method: str, weights: Sequence[float]) 
 
 
 def movements(tracks: Tracks) -> list[tuple[float, str]]:
-    """The times at which pitch starts to go `up`, `down` or `flat`. A direction counts once it is seen twice running."""
+    """The times at which pitch starts to go `up`, `down` or `flat`. A direction must be seen twice running."""
     f0 = tracks.f0[::_STEP]
     steps = 12 * np.diff(np.log2(np.where(f0 > 0, f0, np.nan)))
     directions = np.where(

@@ -153,6 +153,12 @@ def fit(samples: Samples, truth: Array, classes: int, settings: Settings, seed: 
     outputs = ["logits", "hidden", "encoded"]
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            network.eval(), tuple(tensor[:1] for tensor in tensors), path, input_names=Samples._fields, output_names=outputs,
-            dynamic_axes={name: {0: "unit"} for name in (*Samples._fields, *outputs)}, opset_version=18, dynamo=False,
-        )  # fmt: skip
+            network.eval(),
+            tuple(tensor[:1] for tensor in tensors),
+            path,
+            input_names=Samples._fields,
+            output_names=outputs,
+            dynamic_axes={name: {0: "unit"} for name in (*Samples._fields, *outputs)},
+            opset_version=18,
+            dynamo=False,
+        )

@@ -163,7 +163,8 @@ def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
         voice = _voices(tracks, first, stop, spurt)
     changes_voice = np.append(voice[1:] != voice[:-1], False)
     f0, baseline = _corrected(tracks.f0, voice, first, stop)
-    measured = _measures(f0, *stylise(f0), tracks.rms, first, stop)
+    contour, slope = stylise(f0)
+    measured = _measures(f0, contour, slope, tracks.rms, first, stop)
     middle = (start + end) / 2
     timed = ~np.isnan(middle + shifted(middle, 1))
     silence = longest_runs(quiet, to_frames(middle), to_frames(shifted(middle, 1)) * timed)[1] / FRAME_RATE

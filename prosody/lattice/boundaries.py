@@ -7,6 +7,7 @@ time, and counts for every word that ends there. So a lattice with one path gets
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -105,11 +106,15 @@ class LatticeSegmenter:
                 np.concatenate(words[around]),
                 np.concatenate(evidence[around]),
             )
-            mass = np.zeros((2, len(whole)))
+            mass: Array = np.zeros((2, len(whole)))
             if len(whole):
                 chosen = np.flatnonzero(whole.excess_costs() <= pruning.lattice_beam)
                 start = state_after(compiled, np.array(self._marks[1:]))
-                limits = {"chosen": chosen, "beam": pruning.beam, "max_histories": pruning.max_histories}
+                limits: dict[str, Any] = {
+                    "chosen": chosen,
+                    "beam": pruning.beam,
+                    "max_histories": pruning.max_histories,
+                }
                 edges = expand(whole, ids, compiled, whole.graph, start, marks=self._marks, **limits)
                 mass = np.bincount(edges.event * len(whole) + edges.arc, edges.posterior, 2 * len(whole)).reshape(2, -1)
             odds = logit(mass[1] / np.maximum(mass.sum(axis=0), 1e-300))
@@ -148,7 +153,7 @@ class LatticeSegmenter:
             else:
                 lattice = replace(lattice, graph=np.zeros(len(lattice)))
             start = state_after(compiled, np.append(self._marks[1], before[before >= 0]))
-            limits = {"chosen": chosen, "beam": pruning.beam, "max_histories": pruning.max_histories}
+            limits: dict[str, Any] = {"chosen": chosen, "beam": pruning.beam, "max_histories": pruning.max_histories}
             # Evidence is a ratio. Split between the two events, it favours neither more words nor fewer.
             level = np.where(ids >= 0, np.logaddexp(0, beyond + _PRIOR) - np.logaddexp(0, _PRIOR), 0)
             level += UNKNOWN_COST * (ids == self._lm.ids[UNKNOWN])

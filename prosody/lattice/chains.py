@@ -27,7 +27,7 @@ def join_chains(lattice: Lattice) -> Lattice:
     """Undo `split_chains`: an arc takes in the weightless, wordless arcs that alone follow it."""
     arrivals, departures = (np.bincount(ends, minlength=lattice.states) for ends in (lattice.dst, lattice.src))
     inner = (arrivals == 1) & (departures == 1)
-    plain = (lattice.word == 0) & (lattice.graph == 0) & (lattice.acoustic == 0) & (lattice.frames.count > 0)
+    plain = (lattice.word == 0) & (lattice.graph == 0) & (lattice.acoustic == 0) & (lattice.frames.length > 0)
     absorbed = plain & inner[lattice.src] & (lattice.dst != lattice.states - 1)
     link = np.full(lattice.states, -1)
     link[lattice.src[absorbed]] = np.flatnonzero(absorbed)
@@ -39,7 +39,7 @@ def join_chains(lattice: Lattice) -> Lattice:
 
 def split_chains(lattice: Lattice, frame_shift: float) -> Lattice:
     """At most one frame on an arc, and none on a final weight. The word and weights go on a chain's first arc."""
-    count = lattice.frames.count
+    count = lattice.frames.length
     length = np.maximum(count + (lattice.dst == lattice.states - 1), 1)
     owner = np.repeat(np.arange(len(lattice)), length)
     step = np.arange(len(owner)) - np.repeat(np.cumsum(length) - length, length)
@@ -58,7 +58,7 @@ def split_chains(lattice: Lattice, frame_shift: float) -> Lattice:
 
 def with_frames(lattice: Lattice, frame_shift: float) -> Lattice:
     """A lattice that has only times gets a 1 for each frame, since Kaldi and k2 tell time by counting."""
-    if lattice.frames.count.any():
+    if lattice.frames.length.any():
         return replace(lattice, frames=lattice.frames._replace(ids=lattice.frames.ids + (lattice.blank is not None)))
     frame = np.rint(lattice.time / frame_shift).astype(np.int64)
     frame[0] = 0

@@ -172,7 +172,8 @@ def expand(
         max_histories,
     )
     state = np.repeat(np.arange(lattice.states), np.diff(first))
-    return Expansion(state, *links.T, values[:, 0], _edge_posteriors(links, values, len(state)))
+    source, target, arc, event = links.T
+    return Expansion(state, source, target, arc, event, values[:, 0], _edge_posteriors(links, values, len(state)))
 
 
 def unfolded(lattice: Lattice, expansion: Expansion, graph: Array, boundary: int = 0) -> Lattice:

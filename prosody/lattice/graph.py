@@ -14,11 +14,11 @@ MAX_ARCS = 50_000_000
 
 
 class Frames(NamedTuple):
-    """Arc a's transition-ids (or k2 tokens) are `ids[first[a] : first[a] + count[a]]`."""
+    """Arc a's transition-ids (or k2 tokens) are `ids[first[a] : first[a] + length[a]]`."""
 
     ids: Array
     first: Array
-    count: Array
+    length: Array
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,9 @@ class Lattice:
     def arcs(self, rows: Array, **changes: Any) -> "Lattice":
         """The arcs at `rows`, which may repeat, with columns changed. -1 is a new arc, free and empty."""
         taken = {name: np.append(getattr(self, name), 0)[rows].astype(getattr(self, name).dtype) for name in _COLUMNS}
-        frames = Frames(self.frames.ids, np.append(self.frames.first, 0)[rows], np.append(self.frames.count, 0)[rows])
-        return replace(self, **(taken | {"frames": frames} | changes))
+        frames = Frames(self.frames.ids, np.append(self.frames.first, 0)[rows], np.append(self.frames.length, 0)[rows])
+        columns: dict[str, Any] = {**taken, "frames": frames, **changes}
+        return replace(self, **columns)
 
     def sorted(self) -> "Lattice":
         return self.arcs(np.argsort(self.src, kind="stable"))
@@ -83,7 +84,7 @@ class Lattice:
         """The time at which each arc's word ends."""
         if self.blank is None:
             return self.time[self.dst]
-        token = np.append(self.frames.ids, self.blank)[np.where(self.frames.count > 0, self.frames.first, -1)]
+        token = np.append(self.frames.ids, self.blank)[np.where(self.frames.length > 0, self.frames.first, -1)]
         exits = _cheapest_exits(self.src, self.dst, self.cost, self.states)[1]
         ends = _last_sounds(self.dst, exits, self.word != 0, token != self.blank, self.time)
         return np.fmax(ends[self.dst], self.time[self.dst])
@@ -209,9 +210,9 @@ def build(
         raise ProsodyError(f"the lattice {key} has no path from its start to a final state; was it cut short?")
     frames = frames or no_frames(len(src))
     src, dst, states = number[src[rows]], number[dst[rows]], max(int(number.max()) + 1, 1)
-    frames = Frames(frames.ids, frames.first[rows], frames.count[rows])
+    frames = Frames(frames.ids, frames.first[rows], frames.length[rows])
     if times is None:
-        time = _frame_times(src, dst, frames.count, states) * frame_shift
+        time = _frame_times(src, dst, frames.length, states) * frame_shift
     else:
         time = np.zeros(states)
         time[number[1:][number[1:] >= 0]] = times[names[1:][number[1:] >= 0]]

@@ -159,7 +159,7 @@ def to_arrays(lattice: Lattice, shift: float) -> dict[str, Array]:
     if lattice.blank is None and not is_acceptor:
         lattice = split_chains(with_frames(lattice, shift), shift)
     final = lattice.dst == lattice.states - 1
-    token = np.append(lattice.frames.ids, 0)[np.where(lattice.frames.count > 0, lattice.frames.first, -1)]
+    token = np.append(lattice.frames.ids, 0)[np.where(lattice.frames.length > 0, lattice.frames.first, -1)]
     label = np.where(final, -1, lattice.word if is_acceptor else token)
     score = (0 - lattice.cost).astype(np.float32)
     arrays = {"arcs": np.column_stack([lattice.src, lattice.dst, label, score.view(np.int32)]).astype(np.int32)}

@@ -36,7 +36,7 @@ def _scan(data: Array, states: int, compact: bool, table: Array) -> tuple[int, i
             weight = at + (0 if arc < 0 else 2)
             if weight + 3 > len(data):
                 return _INCOMPLETE, arcs
-            size = np.int64(data[weight + 2]) if compact else 0
+            size = int(data[weight + 2]) if compact else 0
             end = weight + 2 + (1 + size if compact else 0)
             if size < 0:
                 return _DAMAGED, arcs
@@ -52,7 +52,7 @@ def _scan(data: Array, states: int, compact: bool, table: Array) -> tuple[int, i
                     if not compact and arc >= 0:
                         row[5], row[6] = at, data[at] != 0
                 arcs += 1
-            count = np.int64(data[end]) if arc < 0 else count
+            count = int(data[end]) if arc < 0 else count
             at, arc = end + (2 if arc < 0 else 1), arc + 1
     return at, arcs
 

@@ -79,7 +79,7 @@ def render(lattice: Lattice, compact: bool, spelled_by: Symbols | None) -> bytes
     ids, final = list(map(str, lattice.frames.ids.tolist())), lattice.states - 1
     frames = (
         "_".join(ids[first : first + count])
-        for first, count in zip(lattice.frames.first.tolist(), lattice.frames.count.tolist())
+        for first, count in zip(lattice.frames.first.tolist(), lattice.frames.length.tolist())
     )
     words = spelled_by.spell(lattice.word) if spelled_by else lattice.word.tolist()
     lines = [lattice.key + " "]

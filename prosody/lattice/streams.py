@@ -54,7 +54,7 @@ class LatticeStream:
                 for each, ends, (_, index) in zip(self.lattices, self.word_ends, self.tokens)
             ]
         )
-        return not len(durations) or np.mean(durations <= 0) <= _FRAMELESS
+        return not len(durations) or float(np.mean(durations <= 0)) <= _FRAMELESS
 
     def warn_if_untimed(self) -> bool:
         if not self.is_timed:
@@ -78,8 +78,8 @@ class LatticeStream:
             probability = np.where(np.isnan(probability), taken[:-1], probability)
             columns.append(np.array([offset + each.time[each.src[best]], offset + ends[best], taken[:-1], probability]))
         start, end, taken, probability = np.hstack(columns)
-        times = (start.round(6), end.round(6)) if self.is_timed else (None, None)
-        transcript = Transcript.from_words(words, *times, self.recording, self.channel)
+        start, end = np.round([start, end], 6) if self.is_timed else np.full((2, len(words)), np.nan)
+        transcript = Transcript.from_words(words, start, end, self.recording, self.channel)
         if not any((each.word == mark).any() for each in self.lattices):
             return transcript
         return replace(transcript, su=(taken * Unit.STATEMENT).astype(np.int8), su_prob=probability)

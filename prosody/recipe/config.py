@@ -72,9 +72,9 @@ def load_config(*paths: Path) -> Settings:
         check_names(changes, defaults, path)
         for section in _FIXED_SECTIONS:
             check_names(changes.get(section) or {}, defaults[section], f"{path}, {section}")
-        for section in (changes.get("corpus"), changes.get("lattices"), *(changes.get("models") or {}).values()):
-            if isinstance(section, dict):
-                section |= _anchored(section, path.parent)
+        for part in (changes.get("corpus"), changes.get("lattices"), *(changes.get("models") or {}).values()):
+            if isinstance(part, dict):
+                part |= _anchored(part, path.parent)
         config = merged(config, changes)
     config["detectors"] = {name: detector for name, detector in config["detectors"].items() if detector is not None}
     wanted = {name: model for name, model in config["models"].items() if model is not None}

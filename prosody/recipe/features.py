@@ -19,7 +19,9 @@ def _listen(recipe: Recipe, batch: str, folder: Path) -> None:
         tables = {}
         for number, channel in enumerate(aligned_cuts(recipe, condition, batch)):
             if columns := hear(channel):
-                tables[str(number)] = np.rec.fromarrays(list(columns.values()), names=list(columns))
+                tables[str(number)] = np.rec.fromarrays(
+                    list(columns.values()), dtype=[(name, values.dtype) for name, values in columns.items()]
+                )
         np.savez(folder / f"{condition}.npz", allow_pickle=False, **tables)
 
 

@@ -64,7 +64,8 @@ def _quality(aligned: Sequence[Transcript]) -> str:
         for kind, count in sorted(frames.items())
         if count
     ]
-    heading = f"### Letter alignment: {sum(clip.phones is not None for clip in aligned)} of {len(aligned)} sampled clips aligned\n\n"
+    succeeded = sum(clip.phones is not None for clip in aligned)
+    heading = f"### Letter alignment: {succeeded} of {len(aligned)} sampled clips aligned\n\n"
     return heading + table(("frames aligned to", "count", "% voiced", "% silent"), rows)
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,9 @@ from prosody.compounds.model import Compounds, join
 from prosody.compounds.selection import Splits
 from prosody.features.timing import gaps
 from prosody.lattice.archive import Archive
+from prosody.lattice.graph import Lattice
 from prosody.lattice.jobs import best_paths
+from prosody.lattice.symbols import Symbols
 from prosody.lm import END, START, UNKNOWN
 from prosody.lm.estimate import estimate
 from prosody.lm.table import NgramTable
@@ -70,7 +72,7 @@ class Judge:
 
 
 def _language_model_row(
-    name: str, lm: NgramTable, text: list[list[str]], splits: Splits, whole: int, known: set[str]
+    name: str, lm: NgramTable, text: list[list[str]], splits: Splits, known: set[str]
 ) -> list[object]:
     """Per whole word, only words in the whole-word vocabulary count, so that all systems predict the same events."""
     unit_scores, word_scores, unknown = [], [], 0
@@ -86,7 +88,7 @@ def _language_model_row(
     return [
         name,
         size,
-        100 * (size / whole - 1),
+        100 * (size / len(known) - 1),
         100 * unknown / sum(map(len, text)),
         math.exp(-np.mean(unit_scores)),
         math.exp(-np.mean(word_scores)),
@@ -110,8 +112,29 @@ def _with_pause_weights(joiner: Joiner, hypotheses: Sequence[Transcript], dev: J
     return replace(joiner, pause_weights=joiner.pause_weights + change)
 
 
-def _tuned(dev: Judge, system: Callable[[float], list[Transcript]]) -> list[Transcript]:
-    return max(map(system, _THRESHOLDS), key=dev.accuracy)
+def _joined(hypotheses: Sequence[Transcript], joiner: Joiner, dev: Judge) -> list[Transcript]:
+    """By our classifier, at the threshold that is best on development data."""
+    tried = ([join(each, joiner, "classifier", threshold) for each in hypotheses] for threshold in _THRESHOLDS)
+    return max(tried, key=dev.accuracy)
+
+
+def _joined_by_berton(known_only: Sequence[Transcript], joiner: Joiner, method: str, dev: Judge) -> list[Transcript]:
+    """As he did: as many unseen compounds as can be had without losing accuracy."""
+    tried = ([join(each, joiner, method, threshold) for each in known_only] for threshold in [*_THRESHOLDS, np.inf])
+    return next(found for found in tried if dev.accuracy(found) >= dev.accuracy(known_only))
+
+
+def _gain(errors: Array, baseline: Array | None) -> list[object]:
+    """Against the whole-word system, with the sign test over clips."""
+    if baseline is None:
+        return ["", ""]
+    return [100 * float(1 - errors.sum() / baseline.sum()), p_value(sign_test(errors < baseline, errors > baseline)[2])]
+
+
+def _write_lattices(lattices: list[Lattice], symbols: Symbols, folder: Path) -> None:
+    Archive(symbols).write(lattices, folder / "lat.gz", "kaldi")
+    symbols.write(folder / "words.txt")
+    (folder / "segments").write_text("".join(f"{e.key} {e.key} 0 {e.time[-1]:.2f}\n" for e in lattices), "utf-8")
 
 
 def _recompose(recipe: Recipe, folder: Path) -> None:
@@ -136,54 +159,30 @@ def _recompose(recipe: Recipe, folder: Path) -> None:
         print(f"recomposing {name}", flush=True)
         lattices, symbols, lm = components.read_system(recipe, name)
         own = json.loads((components.system_folder(recipe, name) / "splits.json").read_text())
-        lm_rows.append(
-            _language_model_row(name, lm, test_text, own | (unseen if own else {}), len(counts), set(counts))
-        )
+        lm_rows.append(_language_model_row(name, lm, test_text, own and own | unseen, set(counts)))
         first = best_paths(lattices, symbols)
         if system["rule"] == "none":
             baseline = test.errors(first)
             accuracy_rows.append([name, test.accuracy(first), test.accuracy(first), "", "", ""])
             continue
-        berton = partial(recompose, symbols=symbols, joiner=joiner, lm=word_lm, old_lm=lm)
-        known_only = best_paths([berton(lattice, threshold=np.inf) for lattice in lattices], symbols)
-        tuned = _with_pause_weights(joiner, first, dev, splits)
-        ours = _tuned(dev, lambda threshold: [join(each, tuned, "classifier", threshold) for each in first])  # noqa: B023
-        errors = test.errors(ours)
-        gain = (
-            ["", ""]
-            if baseline is None
-            else [
-                100 * float(1 - errors.sum() / baseline.sum()),
-                p_value(sign_test(errors < baseline, errors > baseline)[2]),
-            ]
+        known_only = best_paths(
+            [recompose(e, symbols, joiner, word_lm, lm, threshold=np.inf) for e in lattices], symbols
         )
-        accuracy_rows.append([name, test.accuracy(first), test.accuracy(known_only), test.accuracy(ours), *gain])
+        tuned = _with_pause_weights(joiner, first, dev, splits)
+        ours = _joined(first, tuned, dev)
+        accuracy_rows.append(
+            [name, *map(test.accuracy, (first, known_only, ours)), *_gain(test.errors(ours), baseline)]
+        )
         if name == settings["main"]:
-            unseen_rows = [["none: known compounds only", test.accuracy(known_only), test.recovered(known_only)]]
-            for method in METHODS[1:]:
-                # As Berton did: as many unseen compounds as can be had without losing accuracy.
-                tried = [
-                    [join(each, tuned, method, threshold) for each in known_only]
-                    for threshold in [*_THRESHOLDS, np.inf]
-                ]
-                best = next(found for found in tried if dev.accuracy(found) >= dev.accuracy(known_only))
-                unseen_rows.append([method, test.accuracy(best), test.recovered(best)])
-            deaf = _tuned(
-                dev,
-                lambda threshold: [join(replace(e, end=e.end * np.nan), tuned, "classifier", threshold) for e in first],
-            )  # noqa: B023
-            results = [recompose(lattice, symbols, tuned) for lattice in lattices]
-            for label, found in (
-                ("ours, without pauses", deaf),
-                ("ours", ours),
-                ("ours, in the lattices", best_paths(results, symbols)),
-            ):
-                unseen_rows.append([label, test.accuracy(found), test.recovered(found)])
-            Archive(symbols).write(results, folder / "lat.gz", "kaldi")
-            symbols.write(folder / "words.txt")
-            (folder / "segments").write_text(
-                "".join(f"{each.key} {each.key} 0 {each.time[-1]:.2f}\n" for each in results), "utf-8"
-            )
+            _write_lattices(results := [recompose(lattice, symbols, tuned) for lattice in lattices], symbols, folder)
+            models = {
+                "none: known compounds only": known_only,
+                **{method: _joined_by_berton(known_only, tuned, method, dev) for method in METHODS[1:]},
+                "ours, without pauses": _joined([replace(each, end=each.end * np.nan) for each in first], tuned, dev),
+                "ours": ours,
+                "ours, in the lattices": best_paths(results, symbols),
+            }
+            unseen_rows = [(label, test.accuracy(found), test.recovered(found)) for label, found in models.items()]
     words = sum(map(len, test.references.values()))
     tables = [
         f"### Vocabularies and trigram models, on {words:,} test words\n",

@@ -42,7 +42,8 @@ class Results:
 def _collect(recipe: Recipe, dataset: str) -> Results:
     comparisons: list[Comparison] = []
     references: list[Transcript] = []
-    posteriors, paths = defaultdict(list), defaultdict(list)
+    posteriors: dict[str, list[Array]] = defaultdict(list)
+    paths: dict[str, list[Transcript]] = defaultdict(list)
     for fold in recipe.test_folds:
         folder = output_folder(recipe, dataset, fold)
         if not (tests := list(transcripts(recipe, dataset, fold, "test"))):
@@ -175,7 +176,7 @@ def _score(recipe: Recipe, folder: Path) -> None:
     sizes = np.cumsum([len(comparison.truth) for comparison in shown.comparisons])
     comparisons = shown.comparisons[: max(1, int(np.searchsorted(sizes, _REPORTED_WORDS)))]
     models = {name: count(shown.truth, said) for name, said in shown.said.items()}
-    curves = {
+    curves: dict[str, tuple[Array, Array]] = {
         name: (shown.posteriors[name], shown.truth)
         for name in ("final", "hmm_words", "trees", "pause")
         if name in models

@@ -29,7 +29,8 @@ _TEST_SHARE = 0.3
 
 def _split(everything: list[Example], speakers: int) -> tuple[list[Example], list[Example]]:
     ranked = sorted(by_speaker(everything).values(), key=lambda theirs: -sum(len(e.reference) for e in theirs))
-    train, test = [], []
+    train: list[Example] = []
+    test: list[Example] = []
     for theirs in [theirs for theirs in ranked if len(theirs) > 1][:speakers]:
         theirs = [theirs[row] for row in np.random.default_rng(0).permutation(len(theirs))]
         words = np.cumsum([len(example.reference) for example in theirs])
@@ -57,30 +58,33 @@ def _trained(part: Any, data: TrainingData) -> Any:
     return part
 
 
+def _compared(part: Adapted, halves: list[list[Example]]) -> dict[str, Any]:
+    both = halves[0] + halves[1]
+    systems = {
+        "speaker-independent": gather(both, lambda example: part.base.posteriors(example.observation)),
+        "speaker-dependent": gather(both, lambda e: part.blend(e.observation, part.chosen(e.observation)[0], 0.9999)),
+        **{f"adapted, {weights} weights": jackknifed(part, halves, weights) for weights in ("individual", "global")},
+    }
+    truth = labels(both)
+    baseline = (systems["speaker-independent"] > 0.5) == truth
+    return {
+        system: count(truth, values > 0.5).as_dict() | {"p": sign_test((values > 0.5) == truth, baseline)[2]}
+        for system, values in systems.items()
+    }
+
+
 def _study(recipe: Recipe, folder: Path) -> None:
     everything = [e for part in ("train", "dev", "test") for e in examples(recipe, "ref", MAIN_FOLD, part)]
     train, test = _split(everything, recipe.config["speaker_study"])
     halves = [[_half(example, second) for example in test] for second in (False, True)]
-    data, both = TrainingData(train, [], Norms(), folder, recipe.config["seed"]), halves[0] + halves[1]
-    truth, results = labels(both), {}
+    data, results = TrainingData(train, [], Norms(), folder, recipe.config["seed"]), {}
     for name, base, kind in (
         ("language model", HiddenEventModel({}, {}), AdaptedNgram),
         ("prosody", Trees({"bags": 5}, {}), AdaptedTrees),
     ):
         print(f"adapting the {name}", flush=True)
-        part = _trained(kind({"base": "base", "min_words": 100}, {"base": _trained(base, data)}), data)
-        systems = {"speaker-independent": gather(both, lambda e, part=part: part.base.posteriors(e.observation))}  # type: ignore[misc]
-        systems["speaker-dependent"] = gather(
-            both, lambda e, part=part: part.blend(e.observation, part.chosen(e.observation)[0], 0.9999)
-        )  # type: ignore[misc]
-        systems |= {
-            f"adapted, {weights} weights": jackknifed(part, halves, weights) for weights in ("individual", "global")
-        }
-        baseline = (systems["speaker-independent"] > 0.5) == truth
-        results[name] = {
-            system: count(truth, values > 0.5).as_dict() | {"p": sign_test((values > 0.5) == truth, baseline)[2]}
-            for system, values in systems.items()
-        }
+        part = kind({"base": "base", "min_words": 100}, {"base": _trained(base, data)})
+        results[name] = _compared(_trained(part, data), halves)
     (folder / "speakers.json").write_text(json.dumps(results))
 
 

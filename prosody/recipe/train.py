@@ -90,7 +90,8 @@ def _credits(recipe: Recipe, datasets: list[str]) -> list[Settings]:
 
 
 def _train(recipe: Recipe, fold: str, name: str, folder: Path) -> None:
-    settings, used, credits = model_settings(recipe, name), {}, []
+    settings, credits = model_settings(recipe, name), []
+    used: Settings = {}
     for other in used_models(recipe, name):
         product(recipe, fold, other).build()
         card = model_folder.read_card(recipe.model_folder(fold, other))

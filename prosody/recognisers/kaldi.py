@@ -78,7 +78,8 @@ class Letters:
             f"<State> {n} <PdfClass> {n} <Transition> {n} 0.75 <Transition> {n + 1} 0.25 </State>\n" for n in range(3)
         )
         phones = " ".join(map(str, chain.from_iterable(self.sets)))
-        return f"<Topology>\n<TopologyEntry>\n<ForPhones> {phones} </ForPhones>\n{states}<State> 3 </State>\n</TopologyEntry>\n</Topology>\n"
+        entry = f"<ForPhones> {phones} </ForPhones>\n{states}<State> 3 </State>"
+        return f"<Topology>\n<TopologyEntry>\n{entry}\n</TopologyEntry>\n</Topology>\n"
 
     def write_lexicon(self, folder: Path, words: Sequence[str], disambiguate: bool) -> None:
         """L.fst for the words numbered from 1, with optional silence between them."""

@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +80,7 @@ def write_report(
         "curves": [(name, _curve(*pair)) for name, pair in findings.curves.items() if len(pair[1])],
         "usage": list(findings.usage.items())[:_FEATURES],
         "groups": list(groups.items()),
-        "channels": [_channel(*pair) for pair in zip(shown, truths or [None] * len(shown))],
+        "channels": [_channel(*pair) for pair in zip_longest(shown, truths or [])],
     }
     page, style, script = (
         Path(__file__).with_name(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -67,16 +68,14 @@ class Adapted(Segmenter):
         self.own = {name: self.load_speaker(folder / f"speaker{n}") for n, name in enumerate(self.settings["speakers"])}
         return self
 
+    def _loss(self, own: Any, examples: list[Example], share: float) -> float:
+        return log_loss(gather(examples, lambda example: self.blend(example.observation, own, share)), labels(examples))
+
     def tune(self, examples: Sequence[Example]) -> None:
         shares = {}
         for speaker, theirs in by_speaker(examples).items():
-            if speaker in self.own and len(truth := labels(theirs)):
-                own = self.own[speaker]
-                losses = [
-                    log_loss(gather(theirs, lambda e, s=s, own=own: self.blend(e.observation, own, s)), truth)
-                    for s in SHARES
-                ]  # type: ignore[misc]
-                shares[speaker] = float(SHARES[np.argmin(losses)])
+            if speaker in self.own and len(labels(theirs)):
+                shares[speaker] = float(min(SHARES, key=partial(self._loss, self.own[speaker], theirs)))
         self.settings |= {"shares": shares, "share": round(float(np.mean([*shares.values()] or [0.0])), 3)}
 
     def chosen(self, observation: Observation) -> tuple[Any, float]:

@@ -33,7 +33,7 @@ def held_out_posteriors(part: Segmenter, data: TrainingData) -> list[Array]:
         twin = type(part)(part.settings | lighter, part.parts)
         with tempfile.TemporaryDirectory() as folder:
             twin.train(replace(data, train=rest, scratch=Path(folder)), Path(folder))
-        for number in np.flatnonzero(np.array(folds) == fold):
+        for number in np.flatnonzero(np.array(folds) == fold).tolist():
             posteriors[number] = twin.posteriors(replace(data.train[number].observation, memo={}))
     return posteriors
 

@@ -31,7 +31,7 @@ BOUNDARY = {
     "f0.tail.from_low": 4,
     "f0.tail.from_middle": 4,
 }
-QUESTION = {
+QUESTION: dict[str, float] = {
     f"f0.tail.{name}": 4 for name in ("from_accent", "from_low", "from_high", "from_middle", "last_step", "creak")
 }
 

@@ -115,7 +115,7 @@ class Trees(Segmenter):
         def block(first: int, stop: int) -> Array:
             return likelihood_ratio(self.forests, settings["balance"], table.matrix(settings["features"], first, stop))
 
-        return np.zeros(len(untimed)) if untimed.all() else np.where(untimed, 0, forest.in_blocks(len(untimed), block))
+        return np.zeros(table.size) if untimed.all() else np.where(untimed, 0, forest.in_blocks(table.size, block))
 
     def evidence(self, observation: Observation) -> Array:
         """The log-likelihood ratio at each word; 0 where no time is known."""

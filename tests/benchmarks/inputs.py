@@ -102,7 +102,8 @@ def make_german(folder):
     for word in ("#0", "<s>", "</s>", "<unk>", "<SU>"):
         symbols.id_of(word)
     symbols.write(folder / "grammar.words")
-    pipeline = "arpa2fst --disambig-symbol=#0 --read-symbol-table=grammar.words - - | fstproject --project_type=output | fstarcsort > G.fst"
+    pipeline = "arpa2fst --disambig-symbol=#0 --read-symbol-table=grammar.words - -"
+    pipeline += " | fstproject --project_type=output | fstarcsort > G.fst"
     subprocess.run(pipeline, shell=True, input=arpa, cwd=folder, check=True, stderr=subprocess.DEVNULL)
 
 

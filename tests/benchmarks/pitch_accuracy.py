@@ -66,7 +66,6 @@ def rows():
         for track in TRACKERS.values():
             f0 = np.array([track(*clip)[: truth.shape[1]] for clip in heard])
             both = (f0 > 0) & (truth > 0)
-            row.append(
-                f"{100 * np.mean(np.abs(f0[both] / truth[both] - 1) > 0.2):.2f} / {100 * np.mean((f0 > 0) != (truth > 0)):.2f}"
-            )
+            gross, voicing = np.abs(f0[both] / truth[both] - 1) > 0.2, (f0 > 0) != (truth > 0)
+            row.append(f"{100 * gross.mean():.2f} / {100 * voicing.mean():.2f}")
         yield row

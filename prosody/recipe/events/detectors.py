@@ -24,7 +24,7 @@ from prosody.scoring.metrics import best_threshold, count
 from prosody.scoring.tables import interval, table
 from prosody.transcript import Array
 
-_OWN = {
+_OWN: Settings = {
     "train_on": ["ref"],
     "test_on": ["ref"],  # empty for a detector that is only to be used
     "hold_out": "speaker",  # or language
@@ -122,7 +122,8 @@ def _probe(detector: Detector, data: Table, train: Array, test: Array) -> list[f
 
 def _train(recipe: Recipe, name: str, folder: Path) -> None:
     settings = settings_of(recipe, name)
-    trainer, results, probes = Trainer(recipe, settings), [], []
+    trainer, probes = Trainer(recipe, settings), []
+    results: list[Array] = []
     if trainer.data.labels.max() < 1 and not trainer.below:
         raise ProsodyError(f"the data of {name} has no {settings['target']} labels")
     # A clip whose marks have no times can teach that nothing is focused, but cannot be a test of where focus is.

@@ -76,7 +76,7 @@ def _accuracy_table(said: dict[str, Array], truth: Array, rows: Array) -> str:
             (
                 name,
                 100 * right.mean(),
-                interval(bounds),
+                interval(bounds.tolist()),
                 *(100 * right[truth[rows] == side].mean() for side in (True, False)),
             )
         )
