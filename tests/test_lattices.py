@@ -319,7 +319,7 @@ def test_kaldi_reads_what_we_write_and_finds_our_best_path(cli, files, kind, com
     assert [
         symbols.words[int(n)] for line in best.splitlines() for n in line.split()[1:]
     ] == marked and "<SU>" in marked
-    if compact == "true":
+    if compact == "true" and not mode:  # its times are means over rival paths, which rescoring adds
         ctm = [
             line.split()
             for line in kaldi(
@@ -350,4 +350,5 @@ torch.save(k2.create_fsa_vec([saved, saved]).as_dict(), "ragged.pt")
     ours = cli("lattice", "best-path", "ragged.pt", *options, "new.txt", "--format", "tsv").rows
     marked = [word for row in ours for word in [row["word"]] + ["<SU>"] * (row["su"] != "-")]
     assert Symbols.read("new.txt").spell(np.array(theirs[0] + theirs[1])) == marked and "<SU>" in marked
+    assert float(ours[2]["end"]) == pytest.approx(TALK_WORDS.end[2] - TALK_WORDS.start[0])
     assert float(ours[10]["start"]) == pytest.approx(TALK_WORDS.start[10] - TALK_WORDS.start[0])

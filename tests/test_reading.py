@@ -165,7 +165,7 @@ def test_a_kaldi_data_dir_runs_no_command_unless_told_to(cli, talk):
 
 
 def test_mde_markup(read, tmp_path):
-    marked = "A: <i> well </i> [ the * cat ]* <u> the dog </u> left /, { sorry /. } did it //?\nB: no /~\n"
+    marked = "A: <i> well </i> [ the * cat ]* <u> the dog </u> left /, { sorry } /. did it //?\nB: no /~\n"
     (transcript,) = read(marked, "a.mde")
     flagged = {name: np.flatnonzero(values).tolist() for name, values in transcript.annotations.items()}
     assert flagged == {

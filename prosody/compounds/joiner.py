@@ -2,10 +2,10 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,13 @@ from prosody.segmenters.base import logit
 from prosody.small_network import SmallNetwork
 from prosody.transcript import Array
 
-CLASSES = 13
+CLASSES, FINE_CLASSES = 13, 48  # Berton's number, and ours
 PAUSES = np.array([0.02, 0.15])
 METHODS = ("classifier", "head-tail", "classes")
 Window = tuple[str, str, str, str]  # the word before, the two words, and the word after; empty at an edge
-# The columns for each word: its uses as a whole word, as any unit, before and after a joint, and its class.
-WHOLE, UNIT, HEAD, TAIL, CLASS = range(5)
+# The columns for each word: its uses as a whole word, as any unit, before and after a joint, and as a noun;
+# then its two classes.
+WHOLE, UNIT, HEAD, TAIL, NOUN, CLASS, FINE_CLASS = range(7)
 _FOLDS = 4
 _SAMPLE, _BLOCK = 400_000, 20_000
 _IS_NUMBER, _NUMBER = 4, 4.0  # the feature that marks parts of a number word, and their least log-odds
@@ -32,6 +33,11 @@ _IS_NUMBER, _NUMBER = 4, 4.0  # the feature that marks parts of a number word, a
 
 def windows(words: Sequence[str]) -> list[Window]:
     return list(zip(["", *words], words, words[1:], [*words[2:], ""]))
+
+
+def noun_counts(cased: Iterable[Sequence[str]]) -> Counter[str]:
+    """How often each word is capitalised inside a sentence, in lower case."""
+    return Counter(word.lower() for sentence in cased for word in sentence[1:] if word.istitle())
 
 
 def _pair_keys(pairs: Sequence[tuple[str, str]]) -> Array:
@@ -45,9 +51,8 @@ class Joiner:
     apart: Array  # hashes of the pairs seen as two words, sorted
     class_pairs: Array  # the share of joints among the pairs of each two classes
     network: SmallNetwork | None = None
-    pause_weights: Array = field(
-        default_factory=lambda: np.array([0.0, -1.0, -3.0])
-    )  # a bias, then one for each of PAUSES
+    # A bias where the pause is known, and then a weight for each of PAUSES.
+    pause_weights: Array = field(default_factory=lambda: np.array([0.0, -1.0, -3.0]))
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -55,7 +60,7 @@ class Joiner:
 
     @cached_property
     def _values(self) -> Array:
-        return np.vstack([self.table, [0, 0, 0, 0, CLASSES]]).astype(np.float32)
+        return np.vstack([self.table, [0, 0, 0, 0, 0, CLASSES, FINE_CLASSES]]).astype(np.float32)
 
     def look_up(self, words: Sequence[str]) -> Array:
         return self._values[np.fromiter(map(self._rows.get, words, repeat(-1)), np.int64, len(words))]
@@ -87,7 +92,9 @@ class Joiner:
                 logit(self._shares(sides[0], sides[3])[:, :2]),
                 *(np.log1p(side[:, :CLASS]) for side in sides[1:3]),
                 np.minimum([[len(a), len(b)] for _, a, b, _ in found], 10),
-                *(side[:, CLASS, None] == np.arange(CLASSES + 1) for side in sides),
+                *(side[:, NOUN] / (side[:, WHOLE] + 0.5) for side in sides),
+                [a.endswith(("ungs", "eits", "afts", "ions")) for _, a, _, _ in found],
+                *(side[:, FINE_CLASS, None] == np.arange(FINE_CLASSES + 1) for side in sides),
             ]
         ).astype(np.float32)
 
@@ -109,7 +116,8 @@ class Joiner:
         return odds if pauses is None else odds + pause_features(pauses) @ self.pause_weights
 
     @classmethod
-    def count(cls, sentences: Sequence[Sequence[str]], splits: Splits, classes: Mapping[str, int]) -> "Joiner":
+    def count(cls, sentences: Sequence[Sequence[str]], splits: Splits, nouns: Counter[str], classings: list[dict[str, int]]) -> "Joiner":
+        classes = classings[0]
         whole = Counter(word for sentence in sentences for word in sentence)
         columns: list[Counter[str]] = [whole, Counter(), Counter(), Counter()]
         joints, pairs = np.zeros((2, CLASSES + 1, CLASSES + 1))
@@ -133,28 +141,29 @@ class Joiner:
             ):
                 apart[first, second] += count
         words = sorted(whole | columns[UNIT])
-        table = np.array(
-            [*([column[word] for word in words] for column in columns), [classes.get(word, CLASSES) for word in words]]
-        ).T
+        counted = [[column[word] for word in words] for column in (*columns, nouns)]
+        classed = [[own.get(word, rare) for word in words] for own, rare in zip(classings, (CLASSES, FINE_CLASSES))]
+        table = np.array(counted + classed).T
         return cls(words, table, np.unique(_pair_keys(list(apart))), (joints + 0.01) / (joints + pairs + 1))
 
     @classmethod
-    def fit(cls, sentences: Sequence[Sequence[str]], splits: Splits) -> "Joiner":
+    def fit(cls, cased: Sequence[Sequence[str]], splits: Splits) -> "Joiner":
         """The classifier learns from text that the counts have not seen, so it meets unseen compounds."""
         from prosody.features.classes import induce_classes
 
+        sentences = [[word.lower() for word in sentence] for sentence in cased]
         units = [[part for word in sentence for part in splits.get(word, (word,))] for sentence in sentences]
-        classes = {word: number - 2 for word, number in induce_classes(units, CLASSES).items()}
+        classings = [{word: n - 2 for word, n in induce_classes(units, size).items()} for size in (CLASSES, FINE_CLASSES)]
         held_out = np.arange(len(sentences)) // 200 % _FOLDS == 0  # in runs, as a topic's compounds come together
-        counts = cls.count([sentence for sentence, out in zip(sentences, held_out) if not out], splits, classes)
+        counts = cls.count(list(compress(sentences, ~held_out)), splits, noun_counts(compress(cased, ~held_out)), classings)
         found: list[Window] = []
         truth: list[bool] = []
         for number in np.random.default_rng(0).permutation(np.flatnonzero(held_out)).tolist():
             if len(truth) < _SAMPLE:
                 found += windows(units[number])
                 truth += [at > 0 for word in sentences[number] for at in range(len(splits.get(word, (word,))))][1:]
-        network = SmallNetwork.fit(counts.features(found), np.array(truth), 32, 1e-3, 8)
-        return replace(cls.count(sentences, splits, classes), network=network)
+        network = SmallNetwork.fit(counts.features(found), np.array(truth), 48, 0.01, 8)
+        return replace(cls.count(sentences, splits, noun_counts(cased), classings), network=network)
 
     def save(self, folder: Path) -> None:
         assert self.network is not None

@@ -92,7 +92,7 @@ def word_fields(entry: Entry) -> tuple[str, float | None, float | None, float | 
     """The word, its start, end, confidence and speaker."""
     confidence = next((entry[key] for key in _CONFIDENCE if key in entry), None)
     speaker = None if entry.get("speaker") is None else str(entry["speaker"])
-    entry["word"].encode()  # JSON can hold half of a surrogate pair, which could never be written
+    entry["word"].encode()  # a live stream's words pass no other check
     return (entry["word"].strip(), _number(entry.get("start")), _number(entry.get("end")), _number(confidence), speaker)
 
 

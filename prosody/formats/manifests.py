@@ -10,6 +10,7 @@ import numpy as np
 from prosody.acoustics.audio import open_audio
 from prosody.errors import at_line
 from prosody.files import PathLike, read_lines, write_bytes
+from prosody.formats.rows import MAX_SECONDS
 from prosody.transcript import Array, AudioSource, Phones, Transcript
 
 Record = dict[str, Any]
@@ -85,10 +86,10 @@ def write_cuts(path: PathLike, transcripts: Iterable[Transcript]) -> None:
 def _columns(items: list[Any]) -> tuple[list[str], Array, Array, Array]:
     fields = ("symbol", "start", "duration", "score")
     rows = [[item.get(field) for field in fields] if isinstance(item, dict) else item for item in items]
-    start = np.array([row[1] for row in rows], float)
-    end = (start + np.array([row[2] for row in rows], float)).round(6)
-    scores = np.array([row[3] if len(row) > 3 else None for row in rows], float)
-    return [str(row[0]) for row in rows], start, end, scores
+    start, duration, scores = np.array([(*row, None)[1:4] for row in rows], float).reshape(len(rows), 3).T
+    if (np.abs([start, duration]) >= MAX_SECONDS).any():
+        raise ValueError("a time is absurdly large")
+    return [str(row[0]) for row in rows], start.copy(), (start + duration).round(6), scores
 
 
 def phones_in_words(items: list[Any], start: Array, end: Array) -> Phones:

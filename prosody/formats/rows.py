@@ -167,6 +167,11 @@ def check_words(transcripts: list[Transcript], source: Source) -> list[Transcrip
     for transcript in transcripts:
         if max(map(len, transcript.words), default=0) > MAX_WORD_LENGTH:
             raise ProsodyError(f"{source.name} has a word of over {MAX_WORD_LENGTH} characters; is it a transcript?")
-        if "\0" in "".join(transcript.words):
+        if not (everything := "".join([*transcript.key, *transcript.words])).isascii():
+            try:
+                everything.encode()
+            except UnicodeError:  # JSON can hold half of a surrogate pair
+                raise ProsodyError(f"{source.name} has a broken Unicode escape") from None
+        if "\0" in everything:
             raise ProsodyError(f"{source.name} has NUL bytes; save it as UTF-8 text")
     return transcripts

@@ -22,10 +22,10 @@ _TIER = re.compile(r"(?:(.*?)\s+-\s+)?(words?|ort(?:-mau)?|text)", re.IGNORECASE
 _SHORTEST = 0.001
 
 
-def open_grid(path: Any) -> Any:
+def open_grid(path: Any, content: bytes | None = None) -> Any:
     with tempfile.TemporaryDirectory() as folder:  # praatio reads only plain files
         copy = Path(folder) / "copy.TextGrid"
-        copy.write_bytes(read_bytes(path))
+        copy.write_bytes(read_bytes(path) if content is None else content)
         try:
             return textgrid.openTextgrid(str(copy), False, "silence", "rename")
         except UnicodeError:
@@ -63,7 +63,8 @@ def from_grid(grid: Any, recording: str) -> list[Transcript]:
 
 
 def read(source: Source) -> list[Transcript]:
-    return from_grid(open_grid(source.path), source.stem)
+    piped = None if Path(source.path).is_file() else "".join(source.lines).encode()  # a pipe cannot be read again
+    return from_grid(open_grid(source.path, piped), source.stem)
 
 
 def _separate(start: Array, end: Array) -> tuple[Array, Array]:

@@ -127,9 +127,9 @@ class Archive:
                 number, line = next(lines)
                 if has_keys and not line.strip():
                     continue
-                if has_keys and len(line.split()) != 1:
-                    raise at_line(path, number, "expected a lattice's key alone on its line; is this a lattice file?")
-                name = line.strip()
+                if has_keys and re.fullmatch(r"\d+(\s+\S+)+", line.strip()):
+                    raise at_line(path, number, "expected a lattice's key, not an arc; is a blank line out of place?")
+                name = "_".join(line.split())
                 parsed = kaldi_text.parse(path, takewhile(lambda entry: entry[1].strip(), lines), self.symbols)
             self.format = self.format or ("kaldi" if binary else "kaldi-text")
             self.compact, self.spelled = self.compact and parsed.compact, self.spelled or parsed.spelled
@@ -176,7 +176,7 @@ class Archive:
         return written
 
     def _save(self, lattices: list[Lattice], stream: IO[bytes]) -> int:
-        saved = {lattice.key: k2_format.to_dict(lattice, self.shift("k2")) for lattice in lattices}
+        saved = {lattice.key: k2_format.to_dict(lattice, self.symbols, self.shift("k2")) for lattice in lattices}
         import torch
 
         content = io.BytesIO()
@@ -189,7 +189,7 @@ class Archive:
             return slf.render(lattice, self.symbols)
         self.wrote_ids = format != "kaldi-text" or not self.spelled
         if format == "k2-text":
-            return k2_format.render_text(lattice, self.shift(format))
+            return k2_format.render_text(lattice, self.symbols, self.shift(format))
         shift = self.shift(self.format)
         lattice = _single_finals(replace(with_frames(lattice, shift), key="_".join(lattice.key.split())))
         lattice = lattice if self.compact else split_chains(lattice, shift)

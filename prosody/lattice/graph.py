@@ -80,13 +80,13 @@ class Lattice:
         src, dst = ends.reshape(2, -1)
         return self.arcs(kept, src=src, dst=dst, time=self.time[used]) if len(kept) else self
 
-    def word_ends(self) -> Array:
-        """The time at which each arc's word ends."""
+    def word_ends(self, is_word: Array) -> Array:
+        """The time at which each arc's word ends. `is_word` marks the arcs that start another."""
         if self.blank is None:
             return self.time[self.dst]
         token = np.append(self.frames.ids, self.blank)[np.where(self.frames.length > 0, self.frames.first, -1)]
         exits = _cheapest_exits(self.src, self.dst, self.cost, self.states)[1]
-        ends = _last_sounds(self.dst, exits, self.word != 0, token != self.blank, self.time)
+        ends = _last_sounds(self.dst, exits, is_word, token != self.blank, self.time)
         return np.fmax(ends[self.dst], self.time[self.dst])
 
 
@@ -190,7 +190,8 @@ def build(
     else from counting frames. A lattice with no complete path, as from a failed decoding, comes out empty.
     """
     src, dst, word = (np.asarray(column, np.int64) for column in arcs[:3])
-    graph, acoustic = (np.asarray(column, np.float64) for column in arcs[3:])
+    with np.errstate(invalid="ignore"):  # a damaged file can hold signalling NaNs
+        graph, acoustic = (np.asarray(column, np.float64) for column in arcs[3:])
     if np.isnan(graph + acoustic).any() or np.isneginf(graph + acoustic).any() or (word < 0).any() or (src < 0).any():
         raise ProsodyError(
             f"the lattice {key} has a negative label or state, or a weight that is NaN or minus infinity"

@@ -9,6 +9,7 @@ import pickle
 import zipfile
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from prosody.lm import BOUNDARY
 from prosody.transcript import Array
 
 FRAME_SHIFT = 0.04  # icefall's models
+_NO_FRAME = 1 << 30  # the label of an arc from another format that takes no time
 _STORAGES = {"IntStorage": "<i4", "LongStorage": "<i8", "FloatStorage": "<f4", "DoubleStorage": "<f8"}
 
 
@@ -54,7 +56,7 @@ def _lattice(
         added.append((fresh, dst[arc], value))
         dst[arc], fresh = fresh, fresh + 1
     extra = np.array(added, np.int64).reshape(-1, 3).T
-    is_frame = (label != -1) & ~np.isin(src, src[word == (symbols.find(BOUNDARY) or -1)]) & (words is not None)
+    is_frame = (label != -1) & (label != _NO_FRAME) & ~np.isin(src, src[word == (symbols.find(BOUNDARY) or -1)]) & (words is not None)
     nothing = np.zeros(len(added))
     columns = [np.append(*pair) for pair in zip((src, dst, word, graph, -score - graph), (*extra, nothing, nothing))]
     frames = Frames(label.astype(np.int32), np.arange(len(columns[0])), np.append(is_frame, nothing).astype(np.int64))
@@ -153,13 +155,18 @@ def parse_saved(name: object, key: str, content: bytes, symbols: Symbols, shift:
         raise ProsodyError(f"{name} is not a lattice saved with torch.save(fsa.as_dict()): {error}") from None
 
 
-def to_arrays(lattice: Lattice, shift: float) -> dict[str, Array]:
+def to_arrays(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Array]:
     """The entries of `as_dict()`, as arrays. Without frames the lattice becomes an acceptor of words."""
+    mark = symbols.find(BOUNDARY) or -1
     is_acceptor = lattice.blank is None and not lattice.time.any()
     if lattice.blank is None and not is_acceptor:
-        lattice = split_chains(with_frames(lattice, shift), shift)
+        lattice = with_frames(lattice, shift)
+        ids, first, length = lattice.frames  # a pause's frames become blanks
+        pauses = Frames(np.append(ids, np.zeros(length.max(), np.int32)), np.where(lattice.word, first, len(ids)), length)
+        lattice = split_chains(replace(lattice, frames=pauses), shift)
     final = lattice.dst == lattice.states - 1
-    token = np.append(lattice.frames.ids, 0)[np.where(lattice.frames.length > 0, lattice.frames.first, -1)]
+    token = np.append(lattice.frames.ids, _NO_FRAME)[np.where(lattice.frames.length > 0, lattice.frames.first, -1)]
+    token = np.where(np.isin(lattice.src, lattice.src[lattice.word == mark]) & (token == _NO_FRAME), 0, token)
     label = np.where(final, -1, lattice.word if is_acceptor else token)
     score = (0 - lattice.cost).astype(np.float32)
     arrays = {"arcs": np.column_stack([lattice.src, lattice.dst, label, score.view(np.int32)]).astype(np.int32)}
@@ -167,17 +174,17 @@ def to_arrays(lattice: Lattice, shift: float) -> dict[str, Array]:
     return arrays | {"lm_scores": (0 - lattice.graph).astype(np.float32)}
 
 
-def to_dict(lattice: Lattice, shift: float) -> dict[str, Any]:
+def to_dict(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Any]:
     """What `k2.Fsa.from_dict` takes."""
     try:
         import torch
     except ImportError:
         raise ProsodyError("writing saved k2 lattices needs torch; install it, or pass --format k2-text") from None
-    return {name: torch.from_numpy(values) for name, values in to_arrays(lattice, shift).items()}
+    return {name: torch.from_numpy(values) for name, values in to_arrays(lattice, symbols, shift).items()}
 
 
-def render_text(lattice: Lattice, shift: float) -> bytes:
-    arrays = to_arrays(lattice, shift)
+def render_text(lattice: Lattice, symbols: Symbols, shift: float) -> bytes:
+    arrays = to_arrays(lattice, symbols, shift)
     arcs = arrays["arcs"]
     labels = np.column_stack([arcs[:, :3], *([arrays["aux_labels"]] if "aux_labels" in arrays else [])]).tolist()
     scores = arcs[:, 3].copy().view(np.float32).tolist()

@@ -8,7 +8,7 @@ import numpy as np
 
 from prosody.errors import at_line
 from prosody.lattice.graph import Frames, Lattice, packed_frames
-from prosody.lattice.symbols import Symbols
+from prosody.lattice.symbols import MAX_ID, Symbols
 from prosody.transcript import Array
 
 
@@ -50,6 +50,8 @@ def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> P
             graph, acoustic = weight.split(",")
             rows.append((int(fields[0]), int(target), float(graph), float(acoustic)))
             if (frames and not frames.replace("_", "").isdigit()) or (len(fields) > 2 and rows[-1][1] < 0):
+                raise ValueError
+            if max(rows[-1][:2]) > MAX_ID:
                 raise ValueError
             labels.append(label if len(fields) > 2 else "")
             alignments.append(frames)

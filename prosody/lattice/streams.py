@@ -44,7 +44,8 @@ class LatticeStream:
 
     @cached_property
     def word_ends(self) -> list[Array]:
-        return [lattice.word_ends() for lattice in self.lattices]
+        mark = self.symbols.find(BOUNDARY) or -1
+        return [lattice.word_ends((lattice.word != 0) & (lattice.word != mark)) for lattice in self.lattices]
 
     @cached_property
     def is_timed(self) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 
 from prosody import model_folder
 from prosody.compounds.gold import Gold, read_gold
-from prosody.compounds.joiner import Joiner
+from prosody.compounds.joiner import Joiner, noun_counts
 from prosody.compounds.model import Compounds
 from prosody.compounds.selection import rewritten, select
 from prosody.compounds.splitter import Splitter
@@ -75,10 +75,9 @@ def _train_compounds(recipe: Recipe, folder: Path) -> None:
         re.findall(r"[^\W\d_]+", line) for line in (read_lines(extra) if extra.exists() else [])
     ]
     counts = Counter(word.lower() for sentence in text for word in sentence)
-    nouns = Counter(word.lower() for sentence in text for word in sentence[1:] if word.istitle())
     gold = read_gold(recipe.prepared / recipe.config["compounds"]["gold"])
     print("training the splitter", flush=True)
-    splitter, thresholds = Splitter.fit(counts, nouns, gold.part("train")), np.arange(0, -4.1, -0.5).tolist()
+    splitter, thresholds = Splitter.fit(counts, noun_counts(text), gold.part("train")), np.arange(0, -4.1, -0.5).tolist()
     threshold = next(
         (t for t in thresholds if splitter_scores(splitter, gold.part("dev"), t)[0] >= _WANTED_RECALL), thresholds[-1]
     )
@@ -86,7 +85,7 @@ def _train_compounds(recipe: Recipe, folder: Path) -> None:
     print("training the joiner", flush=True)
     for name, part in (
         ("splitter", splitter),
-        ("joiner", Joiner.fit(lowered(text), sure_splits(splitter, list(counts)))),
+        ("joiner", Joiner.fit(text, sure_splits(splitter, list(counts)))),
     ):
         (folder / "parts" / name).mkdir(parents=True)
         part.save(folder / "parts" / name)

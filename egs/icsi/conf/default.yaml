@@ -8,6 +8,7 @@ models:
   neural:
     kind: neural
     epochs: 5
+    passes: 3
     train_on: [ref, ami/ref]
     other_style: [ami/ref]
     weights: {ami/ref: 0.5}
@@ -16,6 +17,7 @@ models:
     layers: 4
     window: 96
     epochs: 5
+    passes: 3
     learning_rate: 0.0003
     word_noise: 0.08
     train_on: [ref, ami/ref]

@@ -12,7 +12,7 @@ import numpy as np
 from prosody.features.observation import Observation
 from prosody.onnx_session import open_network
 from prosody.segmenters.base import Marks, Segmenter, calibrated, fit_calibration, sigmoid
-from prosody.segmenters.neural.inputs import Splitter, scaled_features
+from prosody.segmenters.neural.inputs import Pieces, Splitter, scaled_features
 from prosody.segmenters.training import TrainingData, gather, labels
 from prosody.transcript import Array, Unit
 
@@ -36,6 +36,7 @@ class Neural(Segmenter):
         "keep_layers": None,  # fewer than `layers`: the whole encoder teaches its lower layers, which are kept
         "window": 128,
         "margin": 12,
+        "passes": 1,  # more are slower: each lays its windows elsewhere, and their outputs are averaged
         "epochs": 4,
         "learning_rate": 2e-4,
         "batch_pieces": 2048,
@@ -63,13 +64,15 @@ class Neural(Segmenter):
 
     def outputs(self, observation: Observation) -> Array:
         if (self, "outputs") not in observation.memo:
-            observation.memo[self, "outputs"] = self._run(observation)
+            pieces, window, margin = self._split(observation.tokens), self.settings["window"], self.settings["margin"]
+            margins = np.linspace(margin, max(margin, window // 4), self.settings["passes"]).astype(int).tolist()
+            observation.memo[self, "outputs"] = np.mean([self._run(observation, pieces, m) for m in margins], axis=0)
         return observation.memo[self, "outputs"]
 
-    def _run(self, observation: Observation) -> Array:
-        pieces, scales = self._split(observation.tokens), self.settings["features"]
+    def _run(self, observation: Observation, pieces: Pieces, margin: int) -> Array:
+        scales = self.settings["features"]
         length = min(self.settings["window"], len(pieces.ids))
-        starts, decided = windows(len(pieces.ids), self.settings["window"], self.settings["margin"])
+        starts, decided = windows(len(pieces.ids), self.settings["window"], margin)
         window_of = np.searchsorted(decided, pieces.last, "right") - 1
         outputs = np.empty((len(observation), OUTPUTS), np.float32)
         for number in range(0, len(starts), _BATCH):

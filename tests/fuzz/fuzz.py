@@ -1,0 +1,26 @@
+"""Fuzz one parser with atheris (pip install atheris), under caps on memory and time: fuzz.py NAME SECONDS."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+# Not the modules with kernels: numba cannot compile instrumented code.
+PARSERS = ["prosody.formats", *(f"prosody.lattice.{name}" for name in ("archive", "kaldi_text", "slf", "k2_format"))]
+
+if __name__ == "__main__":
+    import prosody.lattice.chains  # noqa: F401
+
+    with atheris.instrument_imports(include=PARSERS, exclude=["prosody.formats.numbers", "prosody.lattice.kaldi_binary"]):
+        from parsers import check, sample
+
+        from prosody.formats import ctm, json_words, mde, rttm, stm, supervisions, tsv  # noqa: F401
+
+    name, seconds = sys.argv[1:]
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as seeds:
+        Path(seeds, "sample").write_bytes(sample(name))
+        check(name, sample(name), scratch)  # compile the kernels before the clock starts
+        limits = [f"-max_total_time={seconds}", "-timeout=10", "-rss_limit_mb=2000", "-max_len=8192"]
+        atheris.Setup([sys.argv[0], seeds, *limits], lambda content: check(name, content, scratch))
+        atheris.Fuzz()
