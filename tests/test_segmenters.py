@@ -144,3 +144,8 @@ def test_disguised_recordings_keep_their_labels_on_the_right_words(seed):
     closers = {guise.observation.tokens[at] for guise in guises for at in np.flatnonzero(guise.reference.su)}
     assert error_rate or closers <= {"2019", "nineteen", "news"}
     assert all(not (guise.observation.features["pause.after"] < 0).any() for guise in guises)
+
+
+def test_a_clips_unscored_last_word_teaches_the_lm_nothing():
+    clip = Transcript.from_words(["a", "b", "c"], su=np.array([1, 0, 1], np.int8), scored=np.array([True, True, False]))
+    assert Example("ref", clip, Observation.of_text(clip.words)).line(clip.words) == ["a", "<SU>", "b"]

@@ -10,8 +10,6 @@ from prosody.errors import ProsodyError
 from prosody.features.classes import induce_classes
 from prosody.features.observation import Observation
 from prosody.features.tagger import Tagger, read_conllu
-from prosody.lm import BOUNDARY
-from prosody.lm.hidden_event import with_boundaries
 from prosody.segmenters.base import Part
 from prosody.segmenters.training import TrainingData
 
@@ -32,7 +30,7 @@ class Classes(TokenStream):
     defaults = {"count": 100}
 
     def train(self, data: TrainingData, folder: Path) -> None:
-        lines = [with_boundaries(e.observation.tokens, e.reference.boundaries, BOUNDARY) for e in data.train]
+        lines = [example.line(example.observation.tokens) for example in data.train]
         (folder / "classes.json").write_text(json.dumps(induce_classes(lines, self.settings["count"])))
 
     def load(self, folder: Path) -> Self:

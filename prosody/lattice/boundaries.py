@@ -115,7 +115,9 @@ class LatticeSegmenter:
                     "beam": pruning.beam,
                     "max_histories": pruning.max_histories,
                 }
-                edges = expand(whole, ids, compiled, whole.graph, start, marks=self._marks, **limits)
+                # The lattice's own LM has judged the words, so ours counts only against its unigram probabilities.
+                cost = whole.graph + np.where(ids >= 0, self._lm.log_prob[1 + ids], 0)
+                edges = expand(whole, ids, compiled, cost, start, marks=self._marks, **limits)
                 mass = np.bincount(edges.event * len(whole) + edges.arc, edges.posterior, 2 * len(whole)).reshape(2, -1)
             odds = logit(mass[1] / np.maximum(mass.sum(axis=0), 1e-300))
             pruned = np.flatnonzero((mass.sum(axis=0) < 1e-250) & (ids >= 0))

@@ -10,6 +10,7 @@ import numpy as np
 from prosody.errors import ProsodyError, at_line
 from prosody.lattice.graph import Lattice, build
 from prosody.lattice.symbols import Symbols
+from prosody.words import token_of
 
 _SHORT = {
     "UTTERANCE": "U", "NODES": "N", "LINKS": "L", "time": "t", "WORD": "W", "START": "S", "END": "E",
@@ -109,6 +110,11 @@ def parse(name: object, key: str, lines: Iterable[tuple[int, str]], symbols: Sym
     times = np.array([time for time, _ in nodes.values()]) * header.get("tscale", 1.0)
     if not (np.abs(times) < 1e10).all():
         raise ProsodyError(f"{name} has a time that is not a finite number")
+    if words_start and (last := list(nodes.values())[ends[0]][1] if ends else None) and token_of(last):
+        # A last word that no </s> follows is on the end node, and has no link to give it a length.
+        src, dst, word = np.append(src, ends[0]), np.append(dst, len(times)), np.append(word, symbols.id_of(last))
+        graph, acoustic = np.append(graph, 0), np.append(acoustic, 0 if base else 1)
+        times, ends = np.append(times, times[ends[0]] + 0.01), [len(times)]
     finals = [ends, [-1] * len(ends), *[[0] * len(ends)] * 3]
     arcs = [np.append(*pair) for pair in zip((src, dst, word, graph, cost(acoustic)), finals)]
     return build(key, arcs, starts[0], times=times, acoustic_scale=scale)

@@ -98,11 +98,3 @@ def forward_backward(scores: Array, evidence: Array) -> Array:
 def mixed(scores: Array, other: Array, share: float) -> Array:
     """The scores of two models interpolated, with `share` on the other."""
     return scores if share <= 0 else np.logaddexp(scores + np.log1p(-share), other + np.log(share), dtype=np.float32)
-
-
-def with_boundaries(tokens: Sequence[str], boundaries: Array, mark: str) -> list[str]:
-    """A training line."""
-    line: list[str] = []
-    for token, ends in zip(tokens, boundaries.tolist()):
-        line += (token, mark) if ends else (token,)
-    return line

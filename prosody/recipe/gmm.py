@@ -14,7 +14,7 @@ from prosody.transcript import Transcript
 from prosody.words import without_non_words
 
 _CHECKED_CLIPS = 300
-_VOICELESS = frozenset(["p", "t", "k", "f", "ch", "sch", "š", "č", "c"])
+_SIBILANTS = frozenset(["s", "sch", "š", "č", "c"])
 
 
 def gmm_folder(recipe: Recipe) -> Path:
@@ -40,13 +40,13 @@ def _quality(aligned: Sequence[Transcript]) -> str:
     from prosody.acoustics.silence import quiet_frames, to_frames
     from prosody.features.phones import is_vowel
 
-    frames, voiced, quiet = Counter[str](), Counter[str](), Counter[str]()
+    frames, voiced, hissing, quiet = (Counter[str]() for _ in range(4))
     for clip in aligned:
         if clip.phones is None or clip.audio is None:
             continue
         tracks, phones = track_audio(clip.audio), clip.phones
         kinds = [
-            "vowels" if is_vowel(s) else "voiceless consonants" if s in _VOICELESS else "other letters"
+            "vowels" if is_vowel(s) else "sibilants" if s in _SIBILANTS else "other letters"
             for s in phones.symbols
         ]
         spans = zip(
@@ -58,15 +58,16 @@ def _quality(aligned: Sequence[Transcript]) -> str:
         for kind, first, stop in spans:
             frames[kind] += int(stop - first)
             voiced[kind] += int(np.count_nonzero(tracks.f0[first:stop]))
+            hissing[kind] += int(np.count_nonzero((tracks.low_rms < tracks.rms / 2)[first:stop]))
             quiet[kind] += int(silent[first:stop].sum())
     rows = [
-        (kind, count, 100 * voiced[kind] / count, 100 * quiet[kind] / count)
+        (kind, count, *(100 * column[kind] / count for column in (voiced, hissing, quiet)))
         for kind, count in sorted(frames.items())
         if count
     ]
     succeeded = sum(clip.phones is not None for clip in aligned)
     heading = f"### Letter alignment: {succeeded} of {len(aligned)} sampled clips aligned\n\n"
-    return heading + table(("frames aligned to", "count", "% voiced", "% silent"), rows)
+    return heading + table(("frames aligned to", "count", "% voiced", "% hissing", "% silent"), rows)
 
 
 def _train(recipe: Recipe, folder: Path) -> None:

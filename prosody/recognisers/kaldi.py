@@ -28,6 +28,7 @@ MAX_SECONDS = 120
 ACOUSTIC_SCALE, LATTICE_BEAM = 0.05, 5
 _FRAME, _FIRST_EDGE = 0.01, 0.0075  # Kaldi's first frame is centred on 12.5 ms
 _POSITIONS = "BIES"
+_NOISE = 0.08
 _OTHER = "?"  # stands for digits and rare letters
 _SCALES = ("--transition-scale=1.0", "--self-loop-scale=0.1")
 _FEATURES = "ark:features.ark"
@@ -122,7 +123,8 @@ def workbench(clips: Sequence[Transcript], model: Path | None = None) -> Iterato
                 raise ProsodyError(
                     f"{clip.recording} is over {MAX_SECONDS} s long; the letter aligner needs shorter clips"
                 )
-            dither = np.random.default_rng(0).normal(0, 1e-4, len(samples))  # Kaldi's own is not repeatable
+            # A noise floor drowns echoes, which vowels would otherwise learn in place of the silence model.
+            dither = np.random.default_rng(0).normal(0, 1e-4 + _NOISE * samples.std(), len(samples))
             soundfile.write(folder / f"{number}.wav", np.clip(samples + dither, -1, 1), RATE, "PCM_16")
         _write(folder / "wav.scp", [(number, f"{number}.wav") for number in range(len(clips))])
         run(folder, "compute-mfcc-feats", "--use-energy=false", "--dither=0", "scp:wav.scp", "ark:mfcc.ark")
@@ -144,7 +146,8 @@ def _compile_transcripts(folder: Path, letters: Letters, clips: Sequence[Transcr
 
 def _align(folder: Path, beam: int) -> None:
     options = *_SCALES, "--acoustic-scale=0.1", f"--beam={beam}", f"--retry-beam={6 * beam}"
-    run(folder, "gmm-align-compiled", *options, "final.mdl", "ark:graphs.ark", _FEATURES, "ark:ali.ark")
+    run(folder, "gmm-boost-silence", "--boost=1.5", 1, "final.mdl", "boosted.mdl")
+    run(folder, "gmm-align-compiled", *options, "boosted.mdl", "ark:graphs.ark", _FEATURES, "ark:ali.ark")
 
 
 def _iterate(folder: Path, gaussians: Sequence[int], realign: Sequence[int]) -> None:

@@ -9,13 +9,15 @@ from prosody.segmenters.base import Segmenter, fit_offsets, logit, sigmoid
 from prosody.segmenters.training import TrainingData, gather, labels
 from prosody.transcript import Array
 
+_PRIOR = 10  # words credited to each member, which keeps the weights from a small development set near even
+
 
 def em_weights(posteriors: Array, truth: Array) -> Array:
     """The mixture weights, one for each column, under which the labels are likeliest."""
     likelihood = np.where(truth[:, None], posteriors, 1 - posteriors) + 1e-9
     weights = np.full(posteriors.shape[1], 1 / posteriors.shape[1])
     for _ in range(300):
-        weights = weights * ((1 / (likelihood @ weights)) @ likelihood) / len(truth)
+        weights = (weights * ((1 / (likelihood @ weights)) @ likelihood) + _PRIOR) / (len(truth) + _PRIOR * len(weights))
     return weights
 
 

@@ -14,11 +14,11 @@ from prosody.files import read_lines
 from prosody.lm import BOUNDARY, UNKNOWN
 from prosody.lm.arpa import read_arpa, write_arpa
 from prosody.lm.estimate import estimate
-from prosody.lm.hidden_event import LanguageModel, event_scores, forward_backward, with_boundaries
+from prosody.lm.hidden_event import LanguageModel, event_scores, forward_backward
 from prosody.lm.kenlm_model import KenlmModel, is_kenlm_binary
 from prosody.lm.table import NgramTable
 from prosody.segmenters.base import Segmenter
-from prosody.segmenters.training import Example, TrainingData
+from prosody.segmenters.training import Example, TrainingData, with_boundaries
 from prosody.transcript import Array
 from prosody.words import token_of, units_from_marks
 
@@ -44,7 +44,7 @@ def _punctuated(path: str) -> Iterator[tuple[list[str], Array]]:
 
     for line in read_lines(path):
         words += line.split()
-        if len(words) >= _LINE and units_from_marks(words[-1:])[0]:
+        if len(words) >= _LINE and (units_from_marks(words[-1:])[0] or len(words) >= 20 * _LINE):
             yield labelled()
             words = []
     yield labelled()
@@ -68,12 +68,12 @@ class HiddenEventModel(TextModel):
         return self.parts[stream].tokens(observation) if stream else observation.tokens
 
     def lines(self, examples: list[Example]) -> list[list[str]]:
-        return [with_boundaries(self.tokens(e.observation), e.reference.boundaries, BOUNDARY) for e in examples]
+        return [example.line(self.tokens(example.observation)) for example in examples]
 
     def _auxiliary_lines(self) -> Iterator[list[str]]:
         for path in self.settings["files"]:
             for tokens, boundaries in _punctuated(path):
-                yield with_boundaries(self.tokens(Observation.of_text(tokens)), boundaries, BOUNDARY)
+                yield with_boundaries(self.tokens(Observation.of_text(tokens)), boundaries)
 
     def train(self, data: TrainingData, folder: Path) -> None:
         settings, files = self.settings, self.settings["files"]

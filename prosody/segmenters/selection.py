@@ -13,6 +13,7 @@ from prosody.segmenters.trees import bag_ensembles, likelihood_ratio, usage
 _PAUSE = "pause.after"  # joins every group: without it, the others tell little
 _MIN_USAGE = 0.05
 _PER_GROUP = 3
+_TOLERANCE = 1.02  # a feature stays only if the loss rises by more than this without it
 _SAMPLE, _BAGS, _LEAVES = 100_000, 3, 64
 
 
@@ -50,7 +51,7 @@ def select_features(names: list[str], data: TrainingData) -> list[str]:
     chosen = list(used)
     best = loss(chosen)
     for name in sorted(used, key=used.__getitem__):
-        if len(rest := [other for other in chosen if other != name]) and (without := loss(rest)) <= best:
-            chosen, best = rest, without
+        if len(rest := [other for other in chosen if other != name]) and (without := loss(rest)) <= _TOLERANCE * best:
+            chosen, best = rest, min(best, without)
     print(f"selected {len(chosen)} of {len(names)} features; {len(used)} passed the groups", flush=True)
     return chosen

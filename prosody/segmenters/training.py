@@ -10,7 +10,15 @@ import numpy as np
 from prosody.features.norms import Norms
 from prosody.features.observation import Observation
 from prosody.features.table import Columns
+from prosody.lm import BOUNDARY
 from prosody.transcript import Array, Transcript
+
+
+def with_boundaries(tokens: Sequence[str], boundaries: Array) -> list[str]:
+    line: list[str] = []
+    for token, ends in zip(tokens, boundaries.tolist()):
+        line += (token, BOUNDARY) if ends else (token,)
+    return line
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,11 @@ class Example:
         usable = self.reference.is_scored.copy()
         usable[-1:] = False
         return usable
+
+    def line(self, tokens: list[str]) -> list[str]:
+        """The tokens with boundary tokens between them, for a language model. An unscored last word is left out."""
+        stop = len(tokens) - (not self.reference.is_scored[-1])
+        return with_boundaries(tokens[:stop], self.reference.boundaries[:stop])
 
 
 @dataclass(frozen=True)
