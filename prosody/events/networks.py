@@ -156,7 +156,7 @@ def fit(samples: Samples, truth: Array, classes: int, settings: Settings, seed: 
             network.eval(),
             tuple(tensor[:1] for tensor in tensors),
             path,
-            input_names=Samples._fields,
+            input_names=list(Samples._fields),
             output_names=outputs,
             dynamic_axes={name: {0: "unit"} for name in (*Samples._fields, *outputs)},
             opset_version=18,

@@ -55,11 +55,14 @@ def _channel(grid: Any, name: str, speaker: str | None, recording: str) -> Trans
 def from_grid(grid: Any, recording: str) -> list[Transcript]:
     names = [tier.name for tier in grid.tiers if isinstance(tier, textgrid.IntervalTier)]
     found: dict[str | None, str] = {}
-    for match in sorted(filter(None, map(_TIER.fullmatch, names)), key=lambda m: not m[2].lower().startswith("word")):
+    # Of the tiers that are named as if they had words, the one with the most different labels has them.
+    variety = {name: len({entry.label for entry in grid.getTier(name).entries}) for name in names}
+    for match in filter(None, map(_TIER.fullmatch, sorted(names, key=lambda name: -variety[name]))):
         found.setdefault(match[1], match[0])
     if not found and len(names) != 1:
         raise ProsodyError(f"{recording} has the tiers {', '.join(names)}; name the one with the words `words`")
-    return [_channel(grid, name, speaker, recording) for speaker, name in (found or {None: names[0]}).items()]
+    chosen = sorted((found or {None: names[0]}).items(), key=lambda item: names.index(item[1]))
+    return [_channel(grid, name, speaker, recording) for speaker, name in chosen]
 
 
 def read(source: Source) -> list[Transcript]:
