@@ -17,7 +17,7 @@ from prosody.transcript import Array
 MAX_LENGTH = 80  # letters; a longer string stays whole
 _SHORTEST = 2
 _BATCH = 5000
-_INNER = -0.5  # the least log-odds for splitting a part again
+_INNER = -2.5  # the least log-odds for splitting a part again
 _LINKERS = ("s", "es", "n", "en", "e", "er", "ens", "nen")
 # The columns for each string: counts as a word and as a noun, as the stem of a word, as the beginning and the
 # ending of words whose rest is a word, and of any words.

@@ -33,7 +33,7 @@ from prosody.recipe.workspace import CUTS, Recipe
 from prosody.recognisers import kaldi
 from prosody.scoring.tables import table
 
-_WANTED_RECALL = 98.5  # of development compounds; the splitter's threshold is the highest that reaches it
+_WANTED_RECALL = 99.0  # of development compounds; the splitter's threshold is the highest that reaches it
 _SURE = 0.5  # the log-odds above which a split is good enough to rewrite a recogniser's vocabulary with
 
 
@@ -77,7 +77,7 @@ def _train_compounds(recipe: Recipe, folder: Path) -> None:
     counts = Counter(word.lower() for sentence in text for word in sentence)
     gold = read_gold(recipe.prepared / recipe.config["compounds"]["gold"])
     print("training the splitter", flush=True)
-    splitter, thresholds = Splitter.fit(counts, noun_counts(text), gold.part("train")), np.arange(0, -4.1, -0.5).tolist()
+    splitter, thresholds = Splitter.fit(counts, noun_counts(text), gold.part("train")), np.arange(0, -3.6, -0.5).tolist()
     threshold = next(
         (t for t in thresholds if splitter_scores(splitter, gold.part("dev"), t)[0] >= _WANTED_RECALL), thresholds[-1]
     )

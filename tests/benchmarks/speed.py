@@ -182,7 +182,7 @@ def scale():
 def stages():
     columns = {}
     (FOLDER / "no_neural.yaml").write_text(
-        (ROOT / "egs/ami/conf/default.yaml").read_text().replace("{layers: 4, epochs: 2}", "null\n  combined: null")
+        (ROOT / "egs/ami/conf/default.yaml").read_text().replace("{layers: 4, epochs: 1}", "null\n  combined: null")
     )
     for name, config in (("demo", ROOT / "egs/demo/conf/default.yaml"), ("ami", FOLDER / "no_neural.yaml")):
         start = f"./run.sh --corpus timing_{name} --config {shlex.quote(str(config))} --nj 2"

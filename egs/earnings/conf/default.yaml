@@ -10,7 +10,7 @@ split:
 train_on: [ref, asr]
 tune_on: [asr]
 models:
-  neural: {layers: 4, epochs: 2}
+  neural: {layers: 4, epochs: 1}
   boosting: {rounds: 1000}
   # Reference words against recognised words as training data, on the same calls.
   lm_on_ref: {kind: ngram, train_on: [ref], recordings_of: asr}

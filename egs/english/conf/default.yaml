@@ -31,8 +31,8 @@ models:
     rounds: 50
     learning_rate: 0.25
     augment: true
-  fast: {kind: listening, base: fast_trees, train_on: &heard [interviews/ref, interviews/asr, librispeech/ref, librispeech/asr]}
-  en: {kind: listening, base: neural, train_on: *heard}
+  fast: {kind: listening, base: fast_trees, train_on: [interviews/ref, interviews/asr, librispeech/ref, librispeech/asr]}
+  en: {kind: listening, base: neural, train_on: [interviews/ref, interviews/asr, librispeech/ref, librispeech/asr, focus/ref]}
   trees_pause: null
   trees: null
   hmm: null

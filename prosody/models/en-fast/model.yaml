@@ -85,23 +85,24 @@ parts:
   fast:
     base: fast_trees
     variance: 0.3
+    scales:
+      pause.silence: 0.4
+      turn.voice_change: 1
+      f0.level.last: 0.3
+      f0.rise: 0.2
+      f0.fall: 0.3
+      f0.reset: 0.3
+      f0.jump: 0.3
+      f.f0.level: 0.3
+      RMS.level: 1
+      RMS.reset: 1
+      RMS.jump: 1
+      f0.tail.from_accent: 4
+      f0.tail.from_low: 4
+      f0.tail.from_middle: 4
+    short_rise: 2.8
     kind: listening
     boundary:
-      scales:
-        pause.silence: 0.4
-        turn.voice_change: 1
-        f0.level.last: 0.3
-        f0.rise: 0.2
-        f0.fall: 0.3
-        f0.reset: 0.3
-        f0.jump: 0.3
-        f.f0.level: 0.3
-        RMS.level: 1
-        RMS.reset: 1
-        RMS.jump: 1
-        f0.tail.from_accent: 4
-        f0.tail.from_low: 4
-        f0.tail.from_middle: 4
       centre:
       - 0.5883
       - 0.0765

@@ -34,6 +34,9 @@ trained_on:
 - data: speeches/ref
   credit: US State of the Union addresses, compiled from C-SPAN by Kathleen Ahrens
   licence: public domain
+- data: focus/ref
+  credit: Secujski et al. 2016 (SP2); Revolution Software
+  licence: CC BY-SA 4.0 (SP2), freeware (Beneath a Steel Sky)
 - data: sentence-transformers/all-MiniLM-L6-v2
   credit: Wang et al. 2020; Reimers et al.
   licence: Apache-2.0
@@ -105,75 +108,73 @@ parts:
   en:
     base: neural
     variance: 0.3
+    scales:
+      pause.silence: 0.4
+      turn.voice_change: 1
+      f0.level.last: 0.3
+      f0.rise: 0.2
+      f0.fall: 0.3
+      f0.reset: 0.3
+      f0.jump: 0.3
+      f.f0.level: 0.3
+      RMS.level: 1
+      RMS.reset: 1
+      RMS.jump: 1
+      f0.tail.from_accent: 4
+      f0.tail.from_low: 4
+      f0.tail.from_middle: 4
+    short_rise: 2.8
     kind: listening
     boundary:
-      scales:
-        pause.silence: 0.4
-        turn.voice_change: 1
-        f0.level.last: 0.3
-        f0.rise: 0.2
-        f0.fall: 0.3
-        f0.reset: 0.3
-        f0.jump: 0.3
-        f.f0.level: 0.3
-        RMS.level: 1
-        RMS.reset: 1
-        RMS.jump: 1
-        f0.tail.from_accent: 4
-        f0.tail.from_low: 4
-        f0.tail.from_middle: 4
       centre:
-      - 0.645
-      - 0.0876
-      - -0.142
-      - 0.2378
-      - 0.3408
-      - 0.0809
-      - 0.4426
-      - 0.0729
-      - -0.0401
-      - 0.1167
-      - 0.3559
-      - -0.1274
-      - 0.3321
-      - -0.1073
+      - 0.6073
+      - 0.0715
+      - -0.1578
+      - 0.248
+      - 0.3804
+      - 0.0507
+      - 0.4303
+      - 0.0478
+      - -0.0335
+      - 0.0808
+      - 0.3369
+      - -0.1708
+      - 0.329
+      - -0.1465
       weights:
-      - -0.2857
-      - -0.3345
-      - -0.1499
-      - -0.2335
-      - -0.1933
-      - -0.086
-      - -0.2021
-      - 0.0143
-      - 0.1132
-      - 0.2688
-      - -0.0327
-      - 0.0303
-      - 0.3685
-      - 0.0022
+      - 0.2556
+      - -0.3391
+      - -0.0803
+      - -0.001
+      - 0.1791
+      - -0.1257
+      - -0.1724
+      - 0.0596
+      - 0.0745
+      - 0.0713
+      - -0.1442
+      - 0.0202
+      - 0.3757
+      - 0.0035
     question:
-      scales:
-        f0.tail.from_accent: 4
-        f0.tail.from_low: 4
-        f0.tail.from_high: 4
-        f0.tail.from_middle: 4
-        f0.tail.last_step: 4
-        f0.tail.creak: 4
       centre:
-      - 0.0776
-      - 0.4395
-      - -0.2907
-      - 0.0953
-      - 0.1648
-      - 0.0964
+      - -0.1202
+      - 0.4063
+      - -0.4563
+      - -0.0819
+      - -0.0328
+      - 0.1209
+      - 0.1787
+      - 0.1638
       weights:
-      - 0.4328
-      - -0.5673
-      - 0.6411
-      - 0.7302
-      - -0.6276
-      - 0.1266
+      - 0.3993
+      - 0.0007
+      - -0.3385
+      - 0.346
+      - -0.8994
+      - -0.7187
+      - 0.9713
+      - 0.3886
 checksums:
   norms.json: 423273861
   parts/neural/network.onnx: 2273912545
@@ -197,17 +198,17 @@ scores:
     nist: 30.2
     f: 84.7
   interviews/asr:
-    ber: 4.0
-    nist: 45.9
-    f: 77.4
+    ber: 4.1
+    nist: 47.3
+    f: 76.8
   interviews/asr+no_audio:
     ber: 4.9
     nist: 56.2
     f: 72.9
   interviews/ref:
-    ber: 2.5
-    nist: 26.3
-    f: 86.8
+    ber: 2.6
+    nist: 27.3
+    f: 86.1
   interviews/ref+no_audio:
     ber: 3.8
     nist: 40.3

@@ -1,4 +1,4 @@
-"""The recipes for accents, focus and questions. They share stages 0 to 2 with the others, train in stage 7, and
+"""The recipes for accents, focus and questions. They share stages 0 to 3 with the others, train in stage 7, and
 score in stage 11."""
 
 from importlib import import_module
@@ -6,7 +6,7 @@ from importlib import import_module
 from prosody.recipe.products import Product
 from prosody.recipe.workspace import Recipe
 
-SHARED_STEPS = ("prepare", "decode", "align")
+SHARED_STEPS = ("prepare", "decode", "align", "features")
 
 
 def products(recipe: Recipe, step: str) -> list[Product]:
