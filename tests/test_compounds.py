@@ -41,7 +41,7 @@ def test_the_split_command(cli):
     expected = {
         "Haustür": "Haus tür",
         "ARBEITSZIMMER": "ARBEITS ZIMMER",
-        "Fußballweltmeisterschaft": "Fuß ball welt meisterschaft",
+        "Krankenhausverwaltung": "Kranken haus verwaltung",
         "vierundzwanzigsten": "vier und zwanzigsten",
         "E-Mail-Adresse": "E- Mail- Adresse",
         **{word: word for word in ("Kartoffel", "Lehrerin", "verstehen", "Freundschaft", "und", "2027")},
@@ -87,9 +87,9 @@ def test_joining_merges_times_and_respects_pauses_and_punctuation(cli, de):
 
 
 def test_a_compound_never_seen_is_joined_and_plain_neighbours_are_not(de):
-    assert "pinguinforschung" not in de.joiner.words
-    words = ["er", "arbeitet", "in", "der", "pinguin", "forschung", "weil", "der", "mann", "fische", "mag"]
-    assert de.join(prosody.Transcript.from_words(words)).words == [*words[:4], "pinguinforschung", *words[6:]]
+    assert "giraffenstation" not in de.joiner.words
+    words = ["das", "ist", "die", "neue", "giraffen", "station", "weil", "der", "mann", "tiere", "mag"]
+    assert de.join(prosody.Transcript.from_words(words)).words == [*words[:4], "giraffenstation", *words[6:]]
 
 
 @pytest.mark.parametrize("with_lm", [False, True])

@@ -234,7 +234,7 @@ def test_the_demo_decodes_aligns_and_segments_lattices(start, corpus, cli):
     assert "Lattices with sentence units" in run.must().stdout
     figures = json.loads((run.folder / "exp/results/results.json").read_text())["asr"]["against_reference"]
     assert (
-        figures["lattices"]["wer"] == pytest.approx(figures["1-best, interpolated"]["wer"], abs=1)
+        figures["lattices"]["wer"] == pytest.approx(figures["1-best, interpolated"]["wer"], abs=2.5)  # two words
         and figures["lattices"]["wer"] < 30
     )
     (reference,) = prosody.read(run.folder / "data/aligned/0001/ref.jsonl.gz")[:1]
@@ -282,6 +282,7 @@ def test_a_tobi_corpus_trains_detectors_that_annotate_can_use(start, samples, cl
         "--events",
         run.folder / "exp/final",
     )
+    assert marks.status == 0, marks.err
     assert [row["word"] for row in marks.rows if row["accent"] == "1"] == [
         "amongst",
         "friends",

@@ -14,6 +14,7 @@ detectors:
   cnn+duration: {<<: *cnn, duration: true, probe: false}
   cnn+embeddings: {<<: *cnn, embeddings: true, probe: false}
   cnn+prominence: &best {<<: *cnn, duration: true, prominence: true, probe: false}
+  prominence: {<<: *best, network: none}
   types: {<<: *best, table: "Accent types on emodb: none, stress from 1, stress from 2", target: accent_type}
   accent:
     <<: *best

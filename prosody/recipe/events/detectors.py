@@ -135,7 +135,8 @@ def _train(recipe: Recipe, name: str, folder: Path) -> None:
                 detector, data = trainer.train(train, Path(scratch) / "network.onnx")
             verdicts = detector(data.samples.take(rows := data.chosen(test)))
             said = verdicts.type * (verdicts.probability > detector.settings["threshold"])
-            majority = np.full(len(rows), np.bincount(data.labels[data.chosen(train)]).argmax())
+            same_corpus = data.chosen([a and b for a, b in zip(train, trainer.tested)])
+            majority = np.full(len(rows), np.bincount(data.labels[same_corpus]).argmax())
             results.append(np.array([data.labels[rows], said, majority, data.clip[rows]]))
             probes += [_probe(detector, data, data.chosen(train), rows)] if settings["probe"] else []
     np.save(folder / "decisions.npy", np.hstack([np.zeros((4, 0), int), *results]))
