@@ -39,6 +39,9 @@ def bag_ensembles(matrix: Array, truth: Array, bags: int, leaves: int, seed: int
         num_leaves=leaves,
         min_data_in_leaf=int(np.clip(len(boundaries) // 100, 3, 40)),
         feature_pre_filter=False,
+        # LightGBM 4.7 can crash when it bags a subset of a Dataset that has sparse, bundled columns.
+        is_enable_sparse=False,
+        enable_bundle=False,
     )
     whole = lightgbm.Dataset(matrix, truth.astype(float), params=options, free_raw_data=False).construct()
     sets = [np.sort(np.concatenate([boundaries, part])).tolist() for part in np.array_split(others, count)]
