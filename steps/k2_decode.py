@@ -49,7 +49,9 @@ def compile_graph(words: dict[str, int], tokens: dict[str, int], grammar: Any, d
 
 
 def make_graph(folder: Path) -> None:
-    text = kaldilm.arpa2fst(str(folder / "lm.arpa"), read_symbol_table=str(folder / "words.txt"), disambig_symbol="#0", max_arpa_warnings=0)
+    text = kaldilm.arpa2fst(
+        str(folder / "lm.arpa"), read_symbol_table=str(folder / "words.txt"), disambig_symbol="#0", max_arpa_warnings=0
+    )
     grammar = k2.arc_sort(k2.Fsa.from_openfst(text, acceptor=False))
     graph = compile_graph(read_table(folder / "words.txt"), read_table(folder / "tokens.txt"), grammar, True)
     torch.save({"HLG": graph.as_dict(), "G": grammar.as_dict()}, folder / "graphs.pt")

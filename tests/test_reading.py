@@ -200,6 +200,7 @@ def test_mde_markup(read, tmp_path):
         ("a.stm", "r A s 0 1 { a / b\n", "line 1: the braces"),
         ("a.rttm", "SPEAKER r 1 0 1 <NA> <NA> s <NA>\n", "--speakers"),
         ("a.TextGrid", "nothing", "not a whole TextGrid"),
+        ("a.rttm", "LEXEM r 1 0 1 a lex s <NA>\n", "line 1: 'LEXEM' is no RTTM type"),
         ("a.tsv", "recording\tchannel\tword\tsu\nr\t1\ta\tmaybe\n", "line 2: unknown unit"),
         ("a.mde", "a [ b\n", "never closed"),
         ("a.txt", "x" * 5000, "is it a transcript"),
@@ -229,3 +230,9 @@ def test_a_large_ctm_gives_the_same_output_in_parts(cli, monkeypatch, format):
     assert cli("segment", "a.ctm", "--format", format) == whole
     Path("a.ctm").write_text(Path("a.ctm").read_text() + "broken\n")
     assert cli("segment", "a.ctm", "--format", format)[:2] == (1, "")
+
+
+def test_quotes_in_a_table_are_text_unless_its_header_has_them(tmp_path):
+    (tmp_path / "ours.tsv").write_text('start\tword\n0\t"so\n1\t"yes"\n')
+    (tmp_path / "from_r.tsv").write_text('"start"\t"word"\n0\t"""so"\n1\t"""yes"""\n')
+    assert [prosody.read(path)[0].words for path in tmp_path.glob("*.tsv")] == [['"so', '"yes"']] * 2

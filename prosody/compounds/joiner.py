@@ -116,7 +116,9 @@ class Joiner:
         return odds if pauses is None else odds + pause_features(pauses) @ self.pause_weights
 
     @classmethod
-    def count(cls, sentences: Sequence[Sequence[str]], splits: Splits, nouns: Counter[str], classings: list[dict[str, int]]) -> "Joiner":
+    def count(
+        cls, sentences: Sequence[Sequence[str]], splits: Splits, nouns: Counter[str], classings: list[dict[str, int]]
+    ) -> "Joiner":
         classes = classings[0]
         whole = Counter(word for sentence in sentences for word in sentence)
         columns: list[Counter[str]] = [whole, Counter(), Counter(), Counter()]
@@ -153,9 +155,13 @@ class Joiner:
 
         sentences = [[word.lower() for word in sentence] for sentence in cased]
         units = [[part for word in sentence for part in splits.get(word, (word,))] for sentence in sentences]
-        classings = [{word: n - 2 for word, n in induce_classes(units, size).items()} for size in (CLASSES, FINE_CLASSES)]
+        classings = [
+            {word: n - 2 for word, n in induce_classes(units, size).items()} for size in (CLASSES, FINE_CLASSES)
+        ]
         held_out = np.arange(len(sentences)) // 200 % _FOLDS == 0  # in runs, as a topic's compounds come together
-        counts = cls.count(list(compress(sentences, ~held_out)), splits, noun_counts(compress(cased, ~held_out)), classings)
+        counts = cls.count(
+            list(compress(sentences, ~held_out)), splits, noun_counts(compress(cased, ~held_out)), classings
+        )
         found: list[Window] = []
         truth: list[bool] = []
         for number in np.random.default_rng(0).permutation(np.flatnonzero(held_out)).tolist():

@@ -16,6 +16,9 @@ from prosody.formats.rows import Rows, Source, in_time_order
 from prosody.transcript import UNIT_NAMES, Array, Transcript, Unit, by_recording
 
 _NA = "<NA>"
+_TYPES = set(
+    "SEGMENT NOSCORE NO_RT_METADATA LEXEME NON-LEX NON-SPEECH FILLER EDIT IP SU CB A/P SPEAKER SPKR-INFO".split()
+)
 
 
 class Turn(NamedTuple):
@@ -30,6 +33,8 @@ def _objects(source: Source, types: tuple[str, ...]) -> Iterator[tuple[int, list
             raise at_line(
                 source.name, number, "expected `type file channel start duration word subtype speaker confidence`"
             )
+        if fields[0].upper() not in _TYPES:
+            raise at_line(source.name, number, f"{fields[0]!r} is no RTTM type; expected LEXEME, SU, SPEAKER or such")
         if fields[0].upper() in types:
             start = source.number(number, fields[3].rstrip("*"), "start")
             yield (number, fields, start, round(start + source.number(number, fields[4].rstrip("*"), "duration"), 6))

@@ -1,5 +1,6 @@
-"""Our table: a header, and a row for each word. Fields are never quoted."""
+"""Our table: a header, and a row for each word. We never quote fields; R and spreadsheets may."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
 
@@ -15,11 +16,15 @@ _BREAKS = re.compile(r"[\t\n\r]")
 
 
 def read(source: Source) -> list[Transcript]:
-    rows, header = Rows(), None
+    rows, header, quoted = Rows(), None, False
     for number, line in enumerate(source.lines, 1):
         if not line.strip():
             continue
-        cells = line.rstrip("\n").split("\t")
+        quoted |= header is None and line.startswith('"')
+        try:
+            cells = next(csv.reader([line], "excel-tab", quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE))
+        except csv.Error as error:
+            raise at_line(source.name, number, f"expected tab-separated fields ({error})") from None
         if header is None:
             header = [cell.strip().lower() for cell in cells]
             if "word" not in header:

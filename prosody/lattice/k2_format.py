@@ -56,7 +56,12 @@ def _lattice(
         added.append((fresh, dst[arc], value))
         dst[arc], fresh = fresh, fresh + 1
     extra = np.array(added, np.int64).reshape(-1, 3).T
-    is_frame = (label != -1) & (label != _NO_FRAME) & ~np.isin(src, src[word == (symbols.find(BOUNDARY) or -1)]) & (words is not None)
+    is_frame = (
+        (label != -1)
+        & (label != _NO_FRAME)
+        & ~np.isin(src, src[word == (symbols.find(BOUNDARY) or -1)])
+        & (words is not None)
+    )
     nothing = np.zeros(len(added))
     columns = [np.append(*pair) for pair in zip((src, dst, word, graph, -score - graph), (*extra, nothing, nothing))]
     frames = Frames(label.astype(np.int32), np.arange(len(columns[0])), np.append(is_frame, nothing).astype(np.int64))
@@ -162,7 +167,9 @@ def to_arrays(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Arr
     if lattice.blank is None and not is_acceptor:
         lattice = with_frames(lattice, shift)
         ids, first, length = lattice.frames  # a pause's frames become blanks
-        pauses = Frames(np.append(ids, np.zeros(length.max(), np.int32)), np.where(lattice.word, first, len(ids)), length)
+        pauses = Frames(
+            np.append(ids, np.zeros(length.max(), np.int32)), np.where(lattice.word, first, len(ids)), length
+        )
         lattice = split_chains(replace(lattice, frames=pauses), shift)
     final = lattice.dst == lattice.states - 1
     token = np.append(lattice.frames.ids, _NO_FRAME)[np.where(lattice.frames.length > 0, lattice.frames.first, -1)]

@@ -77,7 +77,10 @@ def _train_compounds(recipe: Recipe, folder: Path) -> None:
     counts = Counter(word.lower() for sentence in text for word in sentence)
     gold = read_gold(recipe.prepared / recipe.config["compounds"]["gold"])
     print("training the splitter", flush=True)
-    splitter, thresholds = Splitter.fit(counts, noun_counts(text), gold.part("train")), np.arange(0, -3.6, -0.5).tolist()
+    splitter, thresholds = (
+        Splitter.fit(counts, noun_counts(text), gold.part("train")),
+        np.arange(0, -3.6, -0.5).tolist(),
+    )
     threshold = next(
         (t for t in thresholds if splitter_scores(splitter, gold.part("dev"), t)[0] >= _WANTED_RECALL), thresholds[-1]
     )

@@ -46,8 +46,7 @@ def _quality(aligned: Sequence[Transcript]) -> str:
             continue
         tracks, phones = track_audio(clip.audio), clip.phones
         kinds = [
-            "vowels" if is_vowel(s) else "sibilants" if s in _SIBILANTS else "other letters"
-            for s in phones.symbols
+            "vowels" if is_vowel(s) else "sibilants" if s in _SIBILANTS else "other letters" for s in phones.symbols
         ]
         spans = zip(
             [*kinds, *["pauses inside clips"] * len(kinds)],

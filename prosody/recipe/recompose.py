@@ -151,7 +151,9 @@ def _recompose(recipe: Recipe, folder: Path) -> None:
     dev, test = (Judge(references[part], set(unseen)) for part in ("dev", "test"))
     # The packaged joiner has read more text. This one knows only what the language models do, so that it is fair.
     joiner, word_lm = (
-        Joiner.fit(components.sentences(recipe, ("train",)), {word: parts for word, parts in splits.items() if word in counts}),
+        Joiner.fit(
+            components.sentences(recipe, ("train",)), {word: parts for word, parts in splits.items() if word in counts}
+        ),
         estimate(train, 3),
     )
     lm_rows, accuracy_rows, baseline = [], [], None

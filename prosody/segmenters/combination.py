@@ -17,7 +17,9 @@ def em_weights(posteriors: Array, truth: Array) -> Array:
     likelihood = np.where(truth[:, None], posteriors, 1 - posteriors) + 1e-9
     weights = np.full(posteriors.shape[1], 1 / posteriors.shape[1])
     for _ in range(300):
-        weights = (weights * ((1 / (likelihood @ weights)) @ likelihood) + _PRIOR) / (len(truth) + _PRIOR * len(weights))
+        weights = (weights * ((1 / (likelihood @ weights)) @ likelihood) + _PRIOR) / (
+            len(truth) + _PRIOR * len(weights)
+        )
     return weights
 
 

@@ -91,7 +91,9 @@ class Listening(Segmenter):
             inputs = np.concatenate([self._question_inputs(example.observation) for example in heard])
             rows = (units == Unit.STATEMENT) | (units == Unit.QUESTION)
             odds = np.concatenate(found)[rows]
-            self.settings["question"] = _fit(inputs[rows], odds, units[rows] == Unit.QUESTION, self.settings["variance"])
+            self.settings["question"] = _fit(
+                inputs[rows], odds, units[rows] == Unit.QUESTION, self.settings["variance"]
+            )
 
     def predict(self, observation: Observation) -> Array:
         posteriors = self._base.posteriors(observation)
@@ -105,6 +107,8 @@ class Listening(Segmenter):
             return marks
         inputs = self._question_inputs(observation)
         clear_rise = np.nan_to_num(np.minimum(inputs[:, -2] / 0.7, 1)) * (observation.features["f0.tail.creak"] < 2)
-        odds = marks.question_odds + _offsets(inputs, self.settings["question"]) + self.settings["short_rise"] * clear_rise
+        odds = (
+            marks.question_odds + _offsets(inputs, self.settings["question"]) + self.settings["short_rise"] * clear_rise
+        )
         types = np.where(marks.types <= Unit.QUESTION, np.where(odds > 0, Unit.QUESTION, Unit.STATEMENT), marks.types)
         return replace(marks, types=types, question_odds=odds)

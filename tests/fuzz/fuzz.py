@@ -12,7 +12,9 @@ PARSERS = ["prosody.formats", *(f"prosody.lattice.{name}" for name in ("archive"
 if __name__ == "__main__":
     import prosody.lattice.chains  # noqa: F401
 
-    with atheris.instrument_imports(include=PARSERS, exclude=["prosody.formats.numbers", "prosody.lattice.kaldi_binary"]):
+    with atheris.instrument_imports(
+        include=PARSERS, exclude=["prosody.formats.numbers", "prosody.lattice.kaldi_binary"]
+    ):
         from parsers import check, sample
 
         from prosody.formats import ctm, json_words, mde, rttm, stm, supervisions, tsv  # noqa: F401

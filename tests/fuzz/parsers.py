@@ -20,7 +20,8 @@ TRANSCRIPTS = {
 }
 LATTICES = {
     "kaldi-text": b"u\n0 1 1 1.5,2,1_2_3\n1 2 2\n1 2 0 0,1,4\n2 0,0,5\n\nv\n0 1 7 1 1,1\n1 2 8 0\n2\n",
-    "slf": b"VERSION=1.0\nbase=10 lmscale=9\nN=3 L=2\nI=0 t=0\nI=1 t=0.5 W=a\nI=2 t=1\nJ=0 S=0 E=1 a=-1 l=-2\nJ=1 S=1 E=2 W=b\n",
+    "slf": b"VERSION=1.0\nbase=10 lmscale=9\nN=3 L=2\nI=0 t=0\nI=1 t=0.5 W=a\nI=2 t=1\n"
+    b"J=0 S=0 E=1 a=-1 l=-2\nJ=1 S=1 E=2 W=b\n",
     "k2-text": b"0 1 5 1 -0.5\n1 2 0 [ 1 2 ] 0\n2 3 -1 -1 0\n3\n",
 }
 NAMES = (*TRANSCRIPTS, *LATTICES, "kaldi", "k2")

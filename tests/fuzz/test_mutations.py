@@ -3,7 +3,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from parsers import NAMES, check, sample
 
-AWKWARD = [b"", b"-", b"\n", b" ", b"0", b"\xff", b"\0", b"nan", b"inf", b"1e300", b"99999999999", b"null", b"[]", b'"', b"_"]
+AWKWARD = [
+    b"",
+    b"-",
+    b"\n",
+    b" ",
+    b"0",
+    b"\xff",
+    b"\0",
+    b"nan",
+    b"inf",
+    b"1e300",
+    b"99999999999",
+    b"null",
+    b"[]",
+    b'"',
+    b"_",
+]
 
 
 @pytest.mark.parametrize("name", NAMES)

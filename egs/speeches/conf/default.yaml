@@ -15,5 +15,6 @@ models:
   trees: null
   hmm: null
   voting: null
+  combined: {members: [neural, hmm_words, maxent, boosting]}
   maxent: {posteriors: []}
   interpolated: {members: [hmm_words, maxent, boosting]}
