@@ -62,6 +62,9 @@ def make_words(folder):
         prosody.write(list(map(bare, chosen)), folder / f"words_{size}.ctm")
         prosody.write(chosen, folder / f"reference_{size}.rttm")
         prosody.write(model.segment(chosen), folder / f"hypothesis_{size}.rttm")
+    openings = [call.take(slice(1000)) for call in calls]  # md-eval takes many minutes on whole calls
+    prosody.write(openings, folder / "reference_openings.rttm")
+    prosody.write(model.segment(openings), folder / "hypothesis_openings.rttm")
     prosody.write([bare(calls[0].take(slice(2000)))], folder / "stream_long.ctm")
     prosody.write([bare(calls[0].take(slice(30)))], folder / "stream_short.ctm")
     prosody.write(
@@ -96,9 +99,17 @@ def make_german(folder):
             folder / f"{name}_long.ark",
         )
         archive.symbols.write(folder / f"{name}.words")
-    # The same hidden-event LM as an FST, for lattice-lmrescore.
+
+
+def make_grammar(folder):
+    """The same hidden-event LM as an FST. lattice-lmrescore drops paths with unknown words, so they get unigrams."""
     symbols = Symbols.read(folder / "lattices.words")
     arpa = gzip.decompress((GERMAN / "hmm_words/training/lm.arpa.gz").read_bytes())
+    head, rest = arpa.split(b"\\1-grams:\n")
+    known = {line.split()[1] for line in rest.partition(b"\n\n")[0].splitlines()}
+    unknown = {line.split()[0] for line in (folder / "lattices.words").read_bytes().splitlines()[1:]} - known - {b"#0"}
+    head = head.replace(b"ngram 1=%d" % len(known), b"ngram 1=%d" % (len(known) + len(unknown)))
+    arpa = head + b"\\1-grams:\n" + b"".join(b"-7\t%s\n" % word for word in sorted(unknown)) + rest
     for word in ("#0", "<s>", "</s>", "<unk>", "<SU>"):
         symbols.id_of(word)
     symbols.write(folder / "grammar.words")
@@ -110,6 +121,6 @@ def make_german(folder):
 def make_all(folder):
     if not (folder / "made").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        for make in (make_speech, make_words, make_german):
+        for make in (make_speech, make_words, make_german, make_grammar):
             make(folder)
         (folder / "made").touch()

@@ -111,9 +111,9 @@ def peers():
         ),
         (
             "Scoring, as commands",
-            ours("score"),
+            ours("score", "openings"),
             "sctk md-eval",
-            command("sctk md-eval -W -w -r reference_SIZE.rttm -s hypothesis_SIZE.rttm"),
+            command("sctk md-eval -W -w -r reference_SIZE.rttm -s hypothesis_SIZE.rttm", "openings"),
             10,
         ),
         ("Splitting compounds", call("split"), "CharSplit", call("charsplit"), 2),

@@ -1,4 +1,4 @@
-"""F against delay for the streaming segmenter, on the earnings calls' test set (about ten minutes on one core)."""
+"""F against delay for the streaming segmenter, on the earnings calls' test set."""
 
 import numpy as np
 from inputs import data
@@ -7,7 +7,7 @@ import prosody
 from prosody.formats.rows import concatenate
 from prosody.scoring.tables import table
 
-WORDS = 3000  # from the middle of each call
+WORDS = 1500  # from the middle of each call
 
 
 def main():
