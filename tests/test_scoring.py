@@ -27,7 +27,7 @@ def text(words):
 def md_eval(reference, hypothesis):
     """Reference boundaries, misses, false alarms and wrong types."""
     out = subprocess.run(
-        ["sctk", "md-eval", "-W", "-w", "-r", reference, "-s", hypothesis], capture_output=True, text=True
+        ["sctk", "md-eval", "-W", "-w", "-l", "1", "-r", reference, "-s", hypothesis], capture_output=True, text=True
     ).stdout
     return tuple(
         map(int, re.search(r"SU \(exact\) end detection.*?ALL +(\d+) +(\d+) +(\d+) +(\d+)", out, re.DOTALL).groups())

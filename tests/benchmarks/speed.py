@@ -206,6 +206,7 @@ def main():
                 rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)",
                 lambda _, text=text: text,
                 PAGE.read_text(),
+                count=1,
                 flags=re.DOTALL,
             )
         )
