@@ -37,7 +37,7 @@ def prepare(sp2: Path, steel_sky: Path) -> Corpus:
         for stem, path in sorted(audio_files(folder).items()):
             speaker, grid = f"{folder.parent.name}_{folder.name}", folder / "annotations" / f"{stem}.TextGrid"
             clips.append(sp2_clip(path, f"{speaker}_{stem}", grid))
-            facts = {"speaker": speaker, "language": folder.parent.name, "sentence": stem[:3], "marks_only": True}
+            facts = {"speaker": speaker, "language": folder.parent.name, "sentence": stem[:3]}
             labels[clips[-1].recording] = {"corpus": "sp2", **facts, "focus": len(stem) > 3, "timed": grid.exists()}
     audio = audio_files(steel_sky / "audio")
     lines = [row for line in read_lines(steel_sky / "text.tsv") if (row := line.rstrip("\n").split("\t"))[0] in audio]

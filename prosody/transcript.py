@@ -124,6 +124,10 @@ class Transcript:
         return self.words if self.text is None else self.text
 
     @property
+    def has_times(self) -> bool:
+        return not np.isnan(self.start).all()
+
+    @property
     def is_scored(self) -> Array:
         return np.ones(len(self), bool) if self.scored is None else self.scored
 

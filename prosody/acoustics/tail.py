@@ -9,7 +9,7 @@ NAMES = ("from_accent", "from_low", "from_high", "from_middle", "last_step", "cr
 REACH = 150  # frames before the end
 _SHORTEST_REGION = 4
 HUM = 63.0  # Hz; lower than this, it is the mains
-_AUDIBLE, _ACCENT = 0.06, 0.55  # shares of the loudest voiced frame
+AUDIBLE, _ACCENT = 0.06, 0.55  # shares of the loudest voiced frame
 
 
 @kernel
@@ -20,7 +20,7 @@ def _clean(f0: Array, rms: Array, semitones: Array, loudness: Array) -> tuple[in
     for frame in range(len(f0)):
         loudest = max(loudest, rms[frame] * (f0[frame] > HUM))
     for frame in range(len(f0) + 1):
-        voiced = frame < len(f0) and f0[frame] > HUM and rms[frame] > _AUDIBLE * loudest
+        voiced = frame < len(f0) and f0[frame] > HUM and rms[frame] > AUDIBLE * loudest
         if voiced and (frame == first or 0.7 < f0[frame] / f0[frame - 1] < 1.43):
             continue
         if frame - first >= _SHORTEST_REGION:

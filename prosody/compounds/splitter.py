@@ -187,11 +187,11 @@ class Splitter:
         cuts = gold.cuts | {w + e: cut for w, cut in gold.cuts.items() for e in _LINKERS if counts.get(w + e, 0) > 0}
         words = list(dict.fromkeys([*cuts, *sorted(gold.simple), *inflected, *plain]))
         owner, place, features = splitter.cut_features(words)
-        truth = np.array([cuts.get(word, 0) for word in words])[owner] == place
+        gold_cut = np.array([cuts.get(word, 0) for word in words])[owner]
+        truth = gold_cut == place
         # A gold row gives one cut. In a word of three parts the other is right too, so a first network picks
         # out such cuts, and the second does not learn from them.
         first = SmallNetwork.fit(features, truth, 24, 0.02, 15)
-        gold_cut = np.array([cuts.get(word, 0) for word in words])[owner]
         kept = ~((gold_cut > 0) & (np.abs(place - gold_cut) >= 3) & (first.log_odds(features) > -3))
         return replace(splitter, network=SmallNetwork.fit(features[kept], truth[kept], 24, 0.02, 30, members=3))
 

@@ -119,7 +119,7 @@ class Events:
             filter(None, (FEATURE_SETS[detector.settings["set"]][1] for detector in self.detectors.values())), None
         )
         for transcript in transcripts:
-            if transcript.audio is None or (len(transcript) and np.isnan(transcript.start).all()):
+            if transcript.audio is None or (len(transcript) and not transcript.has_times):
                 raise ProsodyError(f"marking accents in {transcript.recording} needs word times and --audio")
             frames = analyse_audio(transcript.audio, partial(describe_block, extra=extra))
             check_length(transcript, frames.shape[1])

@@ -6,7 +6,7 @@ import numpy as np
 
 from prosody.acoustics.blocks import FRAME_RATE
 from prosody.acoustics.pitch import Tracks
-from prosody.acoustics.tail import HUM, REACH, tail_measures
+from prosody.acoustics.tail import AUDIBLE, HUM, REACH, tail_measures
 from prosody.segmenters.base import sigmoid
 from prosody.transcript import Array
 
@@ -23,8 +23,8 @@ def tail_inputs(measures: Array) -> Array:
 
 def final_measures(tracks: Tracks) -> Array:
     """The tail measures at the end of a clip's speech."""
-    loud = np.flatnonzero(tracks.low_rms > 0.06 * tracks.low_rms.max())
-    voiced = np.flatnonzero((tracks.f0 > HUM) & (tracks.low_rms > 0.06 * tracks.low_rms.max()))
+    loud = np.flatnonzero(tracks.low_rms > AUDIBLE * tracks.low_rms.max())
+    voiced = loud[tracks.f0[loud] > HUM]
     loud = loud[loud <= voiced[-1] + _CREAK] if len(voiced) else voiced  # a later noise is no part of the speech
     stop = np.array([loud[-1] + 1 if len(loud) else 0])
     return tail_measures(tracks.f0, tracks.low_rms, np.maximum(stop - REACH, 0), stop)

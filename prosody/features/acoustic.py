@@ -191,7 +191,7 @@ def check_length(transcript: Transcript, frames: int) -> None:
 
 def listen(transcript: Transcript) -> Columns:
     """The acoustic features from a transcript's audio. There are none if it has no voice in it."""
-    if transcript.audio is None or np.isnan(transcript.start).all():
+    if transcript.audio is None or not transcript.has_times:
         return {}
     tracks = track_audio(transcript.audio)
     check_length(transcript, len(tracks.f0))

@@ -18,7 +18,6 @@ from prosody.lattice.chains import join_chains, split_chains, with_frames
 from prosody.lattice.graph import Lattice, build
 from prosody.lattice.symbols import Symbols
 
-FORMATS = ("kaldi", "kaldi-text", "slf", "k2", "k2-text")
 _SUFFIXES = {"slf": ".slf", "k2": ".pt", "k2-text": ".fsa.txt"}
 _SPECIFIER = re.compile(r"(ark|scp)((?:,\w+)*):(.*)", re.DOTALL)
 _LATTICE_FILE = re.compile(r".*\.(slf|lat|htk|pt|fsa|fsa\.txt|ark)(\.gz)?|lat(\.\d+)?(\.txt)?(\.gz)?")

@@ -18,7 +18,6 @@ from prosody.errors import ProsodyError, at_line
 from prosody.lattice.chains import split_chains, with_frames
 from prosody.lattice.graph import Frames, Lattice, build
 from prosody.lattice.symbols import Symbols
-from prosody.lm import BOUNDARY
 from prosody.transcript import Array
 
 FRAME_SHIFT = 0.04  # icefall's models
@@ -56,12 +55,7 @@ def _lattice(
         added.append((fresh, dst[arc], value))
         dst[arc], fresh = fresh, fresh + 1
     extra = np.array(added, np.int64).reshape(-1, 3).T
-    is_frame = (
-        (label != -1)
-        & (label != _NO_FRAME)
-        & ~np.isin(src, src[word == (symbols.find(BOUNDARY) or -1)])
-        & (words is not None)
-    )
+    is_frame = (label != -1) & (label != _NO_FRAME) & ~np.isin(src, src[word == symbols.boundary]) & (words is not None)
     nothing = np.zeros(len(added))
     columns = [np.append(*pair) for pair in zip((src, dst, word, graph, -score - graph), (*extra, nothing, nothing))]
     frames = Frames(label.astype(np.int32), np.arange(len(columns[0])), np.append(is_frame, nothing).astype(np.int64))
@@ -162,7 +156,7 @@ def parse_saved(name: object, key: str, content: bytes, symbols: Symbols, shift:
 
 def to_arrays(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Array]:
     """The entries of `as_dict()`, as arrays. Without frames the lattice becomes an acceptor of words."""
-    mark = symbols.find(BOUNDARY) or -1
+    mark = symbols.boundary
     is_acceptor = lattice.blank is None and not lattice.time.any()
     if lattice.blank is None and not is_acceptor:
         lattice = with_frames(lattice, shift)

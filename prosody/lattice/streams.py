@@ -12,7 +12,6 @@ from prosody.errors import ProsodyError
 from prosody.formats.ctm import Segment
 from prosody.lattice.graph import Lattice
 from prosody.lattice.symbols import Symbols
-from prosody.lm import BOUNDARY
 from prosody.transcript import Array, Transcript, Unit
 
 _FRAMELESS = 0.02  # the share of word arcs without frames above which a lattice cannot be word-aligned
@@ -44,7 +43,7 @@ class LatticeStream:
 
     @cached_property
     def word_ends(self) -> list[Array]:
-        mark = self.symbols.find(BOUNDARY) or -1
+        mark = self.symbols.boundary
         return [lattice.word_ends((lattice.word != 0) & (lattice.word != mark)) for lattice in self.lattices]
 
     @cached_property
@@ -68,7 +67,7 @@ class LatticeStream:
 
     def transcript(self) -> Transcript:
         """The best path's real words. If the lattices have `<SU>` arcs, `su` and `su_prob` come from them."""
-        words, columns, mark = [], [np.zeros((4, 0))], self.symbols.find(BOUNDARY) or -1
+        words, columns, mark = [], [np.zeros((4, 0))], self.symbols.boundary
         for each, offset, path, best, ends in zip(
             self.lattices, self.offsets, self.paths, self.best_words, self.word_ends
         ):

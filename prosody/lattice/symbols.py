@@ -4,6 +4,7 @@ import numpy as np
 
 from prosody.errors import ProsodyError, at_line
 from prosody.files import PathLike, read_lines, write_text
+from prosody.lm import BOUNDARY
 from prosody.transcript import Array
 from prosody.words import token_of
 
@@ -38,6 +39,11 @@ class Symbols:
 
     def find(self, word: str) -> int | None:
         return self._ids.get(word)
+
+    @property
+    def boundary(self) -> int:
+        """The id of `<SU>`, or -1, which no arc has."""
+        return self.find(BOUNDARY) or -1
 
     def id_of(self, word: str) -> int:
         """The word's id, which is new if the word is."""

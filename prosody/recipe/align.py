@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from prosody.formats.manifests import read_cuts, write_cuts
 from prosody.recipe.decode import decoded
 from prosody.recipe.gmm import gmm_folder, with_letter_times
@@ -31,7 +29,7 @@ def _inputs(recipe: Recipe, batch: str) -> object:
 
 
 def _timed(reference: Transcript, hypothesis: Transcript | None, aligner: str | None) -> Transcript:
-    if not np.isnan(reference.start).all() or not len(reference):
+    if reference.has_times or not len(reference):
         return reference
     hypothesis = hypothesis or Transcript.from_words([])
     if reference.audio is None or aligner is None:

@@ -29,7 +29,7 @@ def spoken_clips(recipe: Recipe, parts: Sequence[str]) -> list[Transcript]:
 def with_letter_times(recipe: Recipe, references: list[Transcript]) -> list[Transcript]:
     from prosody.recognisers import kaldi
 
-    clips = [t for t in references if t.audio and np.isnan(t.start).all()]
+    clips = [t for t in references if t.audio and not t.has_times]
     aligned = {t.key: t for t in kaldi.align(clips, gmm_folder(recipe))} if clips else {}
     return [aligned.get(t.key, t) for t in references]
 

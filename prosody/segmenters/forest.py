@@ -22,7 +22,7 @@ def choose_features(wanted: Sequence[str] | None, examples: Sequence[Example]) -
     columns = {
         name: None for e in examples for name, v in e.observation.features.columns.items() if not np.isnan(v).all()
     }
-    timed = any(not np.isnan(example.reference.start).all() for example in examples)
+    timed = any(example.reference.has_times for example in examples)
     names = [name for name in in_context(columns if timed else []) if split_name(name)[1] not in _ARBITRARY]
     if wanted is None:
         return names

@@ -87,7 +87,7 @@ class Trees(Segmenter):
 
             names = select_features(names, data)
         self.fit(data.train, names, data.seed)
-        if timed := [example for example in data.dev if not np.isnan(example.reference.start).all()]:
+        if timed := [example for example in data.dev if example.reference.has_times]:
             # Averaging pulls posteriors towards one half, most of all where boundaries are few.
             odds = gather(timed, lambda example: self._evidence(example.observation)) + self.settings["prior"]
             self.settings["calibration"] = fit_calibration(odds, labels(timed))
@@ -96,7 +96,7 @@ class Trees(Segmenter):
         (folder / "usage.json").write_text(json.dumps(usage(self.forests, names)))
 
     def fit(self, examples: Sequence[Example], names: list[str], seed: int) -> Self:
-        examples = [example for example in examples if not np.isnan(example.reference.start).all()]
+        examples = [example for example in examples if example.reference.has_times]
         truth, matrix = labels(examples), forest.feature_matrix(examples, names)
         self.forests, balance = bag_ensembles(matrix, truth, self.settings["bags"], self.settings["leaves"], seed)
         self.settings |= {
