@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.acoustics.audio import with_audio
+from prosody.acoustics.sources import with_audio
 from prosody.recipe.prepare import Corpus
 from prosody.transcript import Transcript
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prosody.acoustics.audio import with_audio
+from prosody.acoustics.sources import with_audio
 from prosody.files import read_text
 from prosody.recipe.prepare import Corpus
 from prosody.transcript import Transcript

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.acoustics.audio import audio_files
+from prosody.acoustics.sources import audio_files
 from prosody.files import read_lines
 from prosody.formats.textgrid import open_grid
 from prosody.recipe.prepare import Corpus

@@ -6,7 +6,7 @@ The turn marks (D: and P:) are dropped, because most boundaries fall at a change
 import re
 from pathlib import Path
 
-from prosody.acoustics.audio import audio_files, with_audio
+from prosody.acoustics.sources import audio_files, with_audio
 from prosody.files import read_text
 from prosody.recipe.prepare import Corpus
 from prosody.transcript import Transcript

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.acoustics.audio import with_audio
+from prosody.acoustics.sources import with_audio
 from prosody.files import read_lines
 from prosody.recipe.prepare import Corpus
 from prosody.transcript import Transcript

@@ -4,7 +4,7 @@ import csv
 import json
 from pathlib import Path
 
-from prosody.acoustics.audio import audio_files
+from prosody.acoustics.sources import audio_files
 from prosody.files import read_lines
 from prosody.recipe.prepare import Corpus
 from prosody.transcript import AudioSource, Transcript

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from prosody.acoustics.audio import with_audio
+from prosody.acoustics.sources import with_audio
 from prosody.formats.tobi import read_tobi
 from prosody.recipe.prepare import Corpus
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from prosody import model_folder
-from prosody.acoustics.audio import with_audio
+from prosody.acoustics.sources import with_audio
 from prosody.errors import ProsodyError
 from prosody.features.observation import observe
 from prosody.files import PathLike, write_folder

@@ -3,7 +3,7 @@
 import gzip
 import io
 import os
-import shutil
+import re
 import stat
 import sys
 import zlib
@@ -13,13 +13,20 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from prosody.errors import ProsodyError
+from prosody.outputs import PathLike, all_or_nothing, note_input
 
-PathLike = str | os.PathLike[str]
+__all__ = [
+    "PathLike", "not_utf8", "note_input", "open_bytes", "read_bytes", "read_lines", "read_text",
+    "write_bytes", "write_folder", "write_live", "write_text",
+]  # fmt: skip
+
+_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d+)")
 
 
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
     """Open a file, or standard input for `-`, unpacking gzip."""
+    note_input(path)
     try:
         with ExitStack() as stack:
             raw: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
@@ -59,35 +66,51 @@ def read_text(path: PathLike) -> str:
     return "".join(read_lines(path))
 
 
-def _beside(path: Path, purpose: str) -> Path:
-    return path.with_name(f".{path.name}.{os.getpid()}.{purpose}")
+@contextmanager
+def _open_stream(path: PathLike) -> Iterator[IO[bytes] | None]:
+    """Standard output, an open descriptor, a pipe or a device; None for a plain file.
+
+    A descriptor is not opened anew by its name, which would empty the file that it appends to.
+    """
+    name = str(path) if str(path) == "-" else os.path.abspath(path)
+    if name in ("-", "/dev/stdout", "/dev/stderr"):
+        stream = sys.stderr.buffer if name == "/dev/stderr" else sys.stdout.buffer
+        yield stream
+        stream.flush()
+    elif descriptor := _DESCRIPTOR.fullmatch(name):
+        with open(int(descriptor[1]), "wb", closefd=False) as inherited:
+            yield inherited
+    elif os.path.exists(name) and not stat.S_ISREG(os.stat(name).st_mode) and not os.path.isdir(name):
+        with open(name, "wb") as device:
+            yield device
+    else:
+        yield None
+
+
+def _packed(stream: IO[bytes], path: PathLike, stack: ExitStack) -> Any:
+    return stack.enter_context(gzip.GzipFile("", "wb", 4, stream, mtime=0)) if str(path).endswith(".gz") else stream
 
 
 @contextmanager
 def write_bytes(path: PathLike) -> Iterator[IO[bytes]]:
     """Write a file, or standard output for `-`. A name that ends in .gz is compressed."""
-    if str(path) == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    if os.path.exists(path) and not stat.S_ISREG(os.stat(path).st_mode):
-        with open(path, "wb") as device:  # a pipe or /dev/null must not be replaced by a file
-            yield device
-        return
-    target = Path(path).resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = _beside(target, "partial")
-    try:
-        with ExitStack() as stack:
-            stream: Any = stack.enter_context(open(partial, "wb"))
-            if str(path).endswith(".gz"):
-                stream = stack.enter_context(gzip.GzipFile("", "wb", 4, stream, mtime=0))
-            yield stream
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with all_or_nothing() as outputs, ExitStack() as stack:
+        if stream := stack.enter_context(_open_stream(path)):
+            outputs.check_stream(stream)
+        else:
+            stream = stack.enter_context(open(stack.enter_context(outputs.staged(path)), "wb"))
+        yield _packed(stream, path, stack)
+
+
+@contextmanager
+def write_live(path: PathLike) -> Iterator[IO[bytes]]:
+    """As `write_bytes`, but the file grows under its own name, for others to follow."""
+    with all_or_nothing() as outputs, ExitStack() as stack:
+        if stream := stack.enter_context(_open_stream(path)):
+            outputs.check_stream(stream)
+        else:
+            stream = stack.enter_context(open(outputs.claim(path), "wb"))
+        yield _packed(stream, path, stack)
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -98,15 +121,6 @@ def write_text(path: PathLike, text: str) -> None:
 @contextmanager
 def write_folder(path: PathLike) -> Iterator[Path]:
     """Yield an empty folder that takes the place of `path` once it is complete."""
-    target = Path(path).resolve()
-    partial, previous = _beside(target, "partial"), _beside(target, "previous")
-    partial.mkdir(parents=True)
-    try:
+    with all_or_nothing() as outputs, outputs.staged(path, is_folder=True) as partial:
+        partial.mkdir()
         yield partial
-        if target.exists():
-            target.rename(previous)
-        partial.rename(target)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-        if target.exists():
-            shutil.rmtree(previous, ignore_errors=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from prosody import model_folder
-from prosody.acoustics.audio import with_audio
+from prosody.acoustics.sources import with_audio
 from prosody.display import display_forms, shown_non_word
 from prosody.errors import ProsodyError
 from prosody.features.norms import Norms

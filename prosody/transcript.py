@@ -8,8 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from prosody.errors import ProsodyError
+from prosody.spacing import join_words
+
 Array = NDArray[Any]
 Seconds = float
+ALL_CHANNELS = -1  # as an `audio_channel`: the mean of all
 
 
 class Unit(IntEnum):
@@ -66,6 +70,10 @@ class Transcript:
     after `Model.segment` they are the model's. `scored` is false where the answer is unknown, and
     `position` is each word's place in the file that it came from. `annotations` are further columns by
     name, such as accents.
+
+    `attached` is true where a word follows the one before without a space; if it is None, the words' script tells.
+    `language` is as the file names it. `audio_channel` counts from 0, or is ALL_CHANNELS; if it is None, the
+    channel's name tells.
     """
 
     recording: str
@@ -83,6 +91,9 @@ class Transcript:
     text: list[str] | None = None
     scored: Array | None = None
     annotations: dict[str, Array] | None = None
+    attached: Array | None = None
+    language: str | None = None
+    audio_channel: int | None = None
 
     @classmethod
     def from_words(
@@ -91,10 +102,18 @@ class Transcript:
         start: Sequence[float | None] | Array | None = None,
         end: Sequence[float | None] | Array | None = None,
         recording: str = "recording",
-        channel: str = "1",
+        channel: str | None = None,
         **columns: Any,
     ) -> "Transcript":
-        """Build a transcript from lists. Times, or single ones of them, may be None."""
+        """Build a transcript from lists. Times, or single ones of them, may be None.
+
+        A string is split at its spaces. Without a `channel`, the words are channel 1 and hear all of the audio's.
+        """
+        words = words.split() if isinstance(words, str) else list(words)
+        if not all(isinstance(word, str) for word in words):
+            raise ProsodyError("the words must be strings")
+        if channel is None:
+            channel, columns = "1", {"audio_channel": ALL_CHANNELS, **columns}
 
         def times(values: Sequence[float | None] | Array | None) -> Array:
             column = np.full(len(words), np.nan) if values is None else np.array(values, dtype=float)
@@ -102,7 +121,7 @@ class Transcript:
                 raise ValueError(f"{len(words)} words need as many times, not {column.size}")
             return column
 
-        return cls(recording, channel, list(words), times(start), times(end), **columns)
+        return cls(recording, channel, words, times(start), times(end), **columns)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -139,7 +158,7 @@ class Transcript:
         for name in ("words", "speakers", "text"):
             if (values := getattr(self, name)) is not None:
                 changes[name] = [values[row] for row in numbers]
-        for name in ("start", "end", "confidence", "position", "su", "su_prob", "scored"):
+        for name in ("start", "end", "confidence", "position", "su", "su_prob", "scored", "attached"):
             if (values := getattr(self, name)) is not None:
                 changes[name] = values[rows]
         if self.annotations:
@@ -164,6 +183,10 @@ class Transcript:
             stops.append(len(self))
         return list(zip([0, *stops], stops))
 
+    def joined(self, first: int = 0, stop: int | None = None) -> str:
+        """The display forms of these words as running text."""
+        return join_words(self.display[first:stop], None if self.attached is None else self.attached[first:stop])
+
     def time_span(self, first: int, stop: int) -> tuple[Seconds, Seconds] | None:
         times = np.concatenate([self.start[first:stop], self.end[first:stop]])
         times = times[~np.isnan(times)]
@@ -175,7 +198,7 @@ class Transcript:
             start, end = self.time_span(first, stop) or (None, None)
             sentences.append(
                 Sentence(
-                    " ".join(filter(None, self.display[first:stop])),
+                    self.joined(first, stop),
                     self.words[first:stop],
                     start,
                     end,

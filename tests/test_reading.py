@@ -220,7 +220,7 @@ def test_bad_input_names_the_file_and_leaves_the_output_alone(cli, name, content
 def test_a_large_ctm_gives_the_same_output_in_parts(cli, monkeypatch, format):
     Path("a.ctm").write_text("".join(f"{name} 1 {at} 0.5 yes\n" for at, name in enumerate("aaaabcbcbbddddeeffff")))
     whole = cli("segment", "a.ctm", "--format", format)
-    monkeypatch.setattr(prosody.formats, "_PART_WORDS", 3)
+    monkeypatch.setattr(prosody.formats.reading, "_PART_WORDS", 3)
     assert ["".join(t.recording for t in part) for part in prosody.formats.read_parts("a.ctm")] == [
         "a",
         "bc",

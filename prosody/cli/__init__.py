@@ -1,16 +1,64 @@
 """The `prosody` command. Each subcommand's module is imported only when it runs."""
 
+import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from prosody.cli.arguments import build_parser
 from prosody.errors import ProsodyError
+from prosody.outputs import Outputs, all_or_nothing
+
+_INPUTS = (
+    "input", "audio", "segments", "speakers", "spans", "reference", "hypothesis", "compare", "others",
+    "corrected", "recognised", "words", "lm", "old_lm", "text", "lexicon",
+)  # fmt: skip
+_OUTPUTS = ("output", "words_out")
 
 
 def complain(problem: object) -> None:
     print(f"prosody: error: {problem}", file=sys.stderr)
+
+
+def _check_named_files(options: Namespace, outputs: Outputs) -> None:
+    """Refuse before the work what the options alone show to be wrong. Files that are found later are checked then."""
+    for given in filter(None, (getattr(options, name, None) for name in _INPUTS)):
+        for path in given if isinstance(given, list) else [given]:
+            outputs.note_input(path)
+    for path in filter(None, (getattr(options, name, None) for name in _OUTPUTS)):
+        if path != "-" and os.path.isfile(path):
+            outputs.check(path)
+
+
+@contextmanager
+def _signals_as_exits() -> Iterator[None]:
+    """So that a command that is told to stop clears away its partial files."""
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # nohup ignores SIGHUP
+    for number in fatal:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
+def _notes_on_standard_error() -> Iterator[None]:
+    logger, handler = logging.getLogger("prosody"), logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("prosody: %(message)s"))
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,12 +66,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads cost more than we ever use them
     module, function = options.job.split(".")
     try:
-        return getattr(import_module(f"prosody.cli.{module}"), function)(options) or 0
+        with _signals_as_exits(), _notes_on_standard_error(), all_or_nothing(gather=True) as outputs:
+            _check_named_files(options, outputs)
+            return getattr(import_module(f"prosody.cli.{module}"), function)(options) or 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
         return 141
-    except (ProsodyError, OSError) as error:
+    except ProsodyError as error:
         complain(error)
+        return 1
+    except OSError as error:
+        complain(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
         return 1
     except KeyboardInterrupt:
         return 130

@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from prosody.acoustics.audio import channel_number
 from prosody.acoustics.pitch import track_audio
-from prosody.cli.inputs import EachRecording, refuse_overwriting
+from prosody.channels import channel_number
+from prosody.cli.inputs import EachRecording
 from prosody.errors import ProsodyError
 from prosody.features.observation import Observation, feature_names, observe
 from prosody.features.table import in_context
@@ -22,7 +22,6 @@ _FRAMES, _WORDS = 100_000, 2000  # printed at a time
 
 
 def pitch(options: Namespace) -> None:
-    refuse_overwriting(options.output, options.audio)
     channel = options.channel and channel_number(options.channel)
     if options.channel and (channel is None or channel < 0):
         raise ProsodyError("--channel takes A, B and so on, or 1, 2 and so on")

@@ -61,6 +61,13 @@ def _transcript_commands(commands: Any) -> None:
     _words_in(parser)
     _model(parser, "en")
     _out(parser, _OUTPUTS)
+    parser.add_argument("--language", metavar="CODE", help="such as en or de (default: from the file, else the words)")
+    parser.add_argument(
+        "--input-marks",
+        choices=("use", "keep", "ignore"),
+        default="use",
+        help="weigh the input's punctuation as evidence (default), cut only at it, or ignore it",
+    )
     parser.add_argument(
         "--threshold", type=float, metavar="P", help="lower finds more boundaries, higher makes fewer false ones"
     )
@@ -68,7 +75,7 @@ def _transcript_commands(commands: Any) -> None:
     parser.add_argument("--max-chars", type=int, metavar="N", help="split longer sentences")
     parser.add_argument("--compounds", metavar="MODEL", help="first recompose compounds with this model, such as de")
     parser.add_argument(
-        "--stream", action="store_true", help="read CTM lines or Vosk results live, and print each sentence once final"
+        "--stream", action="store_true", help="read CTM lines or JSON results live, and print each sentence once final"
     )
     parser.add_argument(
         "--lookahead", type=int, default=4, metavar="N", help="words to wait for with --stream (default: 4)"

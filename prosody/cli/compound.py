@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 from prosody import formats
-from prosody.cli.inputs import refuse_overwriting
 from prosody.compounds.model import load_compounds
 from prosody.compounds.selection import Lexicon, rewritten, rewritten_lexicon, select
 from prosody.errors import ProsodyError, at_line
@@ -16,7 +15,6 @@ _BATCH = 50_000
 
 
 def split(options: Namespace) -> None:
-    refuse_overwriting(options.output, options.input)
     model, words = (
         load_compounds(options.model),
         (word for line in read_lines(options.input) for word in line.split()),
@@ -29,7 +27,6 @@ def split(options: Namespace) -> None:
 
 
 def join(options: Namespace) -> None:
-    refuse_overwriting(options.output, options.input)
     transcripts = formats.read(options.input, options.input_format, options.segments)
     formats.write(list(map(load_compounds(options.model).join, transcripts)), options.output, options.format)
 

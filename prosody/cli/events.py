@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from prosody import formats, model_folder
 from prosody.acoustics.pitch import track_audio
 from prosody.cli import complain
-from prosody.cli.inputs import EachRecording, refuse_overwriting
+from prosody.cli.inputs import EachRecording
 from prosody.errors import ProsodyError, at_line
 from prosody.events.intonation import movements, question_probability
 from prosody.files import read_lines, write_text
@@ -50,7 +50,6 @@ def annotate(options: Namespace) -> int:
 
 
 def intonation(options: Namespace) -> int:
-    refuse_overwriting(options.output, *options.audio)
     weights, lines, failed = model_folder.read_card(model_folder.find("events"))["intonation"], [], 0
     for path, name in zip(options.audio, cells(options.audio)):
         try:

@@ -1,25 +1,18 @@
 """The input options that several commands share, and going on when one recording fails."""
 
-import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Generic, TypeVar
 
-from prosody.acoustics.audio import AudioIndex
+from prosody.acoustics.sources import AudioIndex
 from prosody.cli import complain
 from prosody.errors import ProsodyError
 from prosody.formats import read_parts
 from prosody.transcript import Transcript, by_recording
 
 Result = TypeVar("Result")
-
-
-def refuse_overwriting(output: str, *inputs: str | None) -> None:
-    for path in inputs:
-        if path and os.path.isfile(path) and os.path.exists(output) and os.path.samefile(path, output):
-            raise ProsodyError(f"{output} is also an input; name another output")
 
 
 class EachRecording(Generic[Result]):
@@ -30,7 +23,6 @@ class EachRecording(Generic[Result]):
     """
 
     def __init__(self, options: Namespace, job: Callable[[list[Transcript]], list[Result]]) -> None:
-        refuse_overwriting(options.output, options.input, options.audio, options.speakers)
         self._options, self._job, self.status = options, job, 0
         self._audio: AudioIndex | None = None
 

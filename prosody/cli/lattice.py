@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from prosody import formats
-from prosody.acoustics.audio import AudioIndex
+from prosody.acoustics.sources import AudioIndex
 from prosody.errors import ProsodyError
 from prosody.formats.ctm import read_segments
 from prosody.lattice import jobs

@@ -8,7 +8,6 @@ from contextlib import nullcontext
 from itertools import chain
 from typing import Any
 
-from prosody.cli.inputs import refuse_overwriting
 from prosody.errors import ProsodyError, at_line
 from prosody.files import read_lines
 from prosody.formats import ctm, json_words, text, tsv
@@ -80,7 +79,6 @@ def run_live(options: Namespace, format: str, limits: dict[str, Any]) -> int:
         raise ProsodyError("--stream writes text, tsv, json or ctm")
     if given := [name for name in ("audio", "speakers", "segments", "compounds") if getattr(options, name)]:
         raise ProsodyError(f"--stream cannot be used with --{given[0]}")
-    refuse_overwriting(options.output, options.input)
     model = load_model(options.model)
     Stream(model, options.lookahead, options.threshold)  # checks the options before anything is written
     streams: dict[tuple[str, str], Stream] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.cli.inputs import EachRecording, refuse_overwriting
+from prosody.cli.inputs import EachRecording
 from prosody.errors import ProsodyError
 from prosody.formats import read
 from prosody.model import load_model, with_units
@@ -15,7 +15,6 @@ from prosody.scoring.compare import compare, decisions, overall
 
 
 def run(options: Namespace) -> int:
-    refuse_overwriting(options.output, options.reference, *options.others)
     if options.others and not options.reference:
         raise ProsodyError("several systems can only be compared against a --reference")
     model = load_model(options.model)

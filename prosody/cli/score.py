@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from prosody.cli.inputs import refuse_overwriting
 from prosody.errors import ProsodyError
 from prosody.files import write_text
 from prosody.formats import read
@@ -38,7 +37,6 @@ def _sign_test(first: list[Comparison], second: list[Comparison]) -> dict[str, A
 
 
 def run(options: Namespace) -> None:
-    refuse_overwriting(options.output, options.reference, options.hypothesis)
     reference = read(options.reference, boundaries=options.boundaries)
     comparisons = compare(reference, read(options.hypothesis, boundaries=options.boundaries))
     figures, bounds = overall(comparisons).as_dict(), intervals(*decisions(comparisons))

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from prosody import files
-from prosody.acoustics.audio import channel_number, read_wav_scp
+from prosody.acoustics.sources import read_wav_scp
+from prosody.channels import channel_number
 from prosody.errors import ProsodyError, at_line
 from prosody.formats import ctm
 from prosody.formats.output import decimal, field, sentence_times

@@ -63,6 +63,7 @@ class Rows:
 
     def __init__(self) -> None:
         self.channels: dict[tuple[str, str], list[list[Any]]] = {}
+        self.facts: dict[tuple[str, str], dict[str, Any]] = {}  # a channel's `language` and `audio_channel`
         self._count = 0
 
     def add(
@@ -76,8 +77,9 @@ class Rows:
         su: int | None = None,
         su_prob: float | None = None,
         text: str | None = None,
+        attached: bool | None = None,
     ) -> None:
-        row = [word, start, end, confidence, speaker, su, su_prob, text, self._count]
+        row = [word, start, end, confidence, speaker, su, su_prob, text, attached, self._count]
         self.channels.setdefault(key, []).append(row)
         self._count += 1
 
@@ -85,7 +87,7 @@ class Rows:
         return [self._transcript(key, rows) for key, rows in self.channels.items()]
 
     def _transcript(self, key: tuple[str, str], rows: list[list[Any]]) -> Transcript:
-        words, start, end, confidence, speakers, su, su_prob, text, position = zip(*rows)
+        words, start, end, confidence, speakers, su, su_prob, text, attached, position = zip(*rows)
 
         def known(values: tuple[Any, ...]) -> bool:
             return values.count(None) < len(values)
@@ -101,6 +103,8 @@ class Rows:
             su_prob=np.array(su_prob, float) if known(su_prob) else None,
             text=[w if shown is None else shown for w, shown in zip(words, text)] if known(text) else None,
             position=np.array(position),
+            attached=np.array(attached, bool) if known(attached) else None,
+            **self.facts.get(key, {}),
         )
 
 
@@ -119,6 +123,7 @@ def concatenate(parts: list[Transcript]) -> Transcript:
         return parts[0]
     columns: dict[str, Any] = {"position": None}
     fillers = {"confidence": np.nan, "su": np.int8(0), "su_prob": np.nan, "scored": True, "start": 0, "end": 0}
+    fillers["attached"] = False
     for name, filler in fillers.items():
         values = [getattr(part, name) for part in parts]
         if any(value is not None for value in values):

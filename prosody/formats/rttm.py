@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.acoustics.audio import channel_number
+from prosody.channels import channel_number
 from prosody.errors import ProsodyError, at_line
 from prosody.files import PathLike, read_lines
 from prosody.formats.output import decimal, field, filled_times

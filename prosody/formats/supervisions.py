@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from prosody.acoustics.audio import channel_number
+from prosody.channels import channel_number
 from prosody.errors import at_line
 from prosody.formats.manifests import pieces, supervision
 from prosody.formats.output import sentence_times

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from prosody.acoustics.audio import with_audio
+from prosody.acoustics.sources import with_audio
 from prosody.errors import ProsodyError
 from prosody.formats.manifests import write_cuts
 from prosody.recipe.products import Product, file_states

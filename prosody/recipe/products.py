@@ -83,7 +83,7 @@ class Product:
             inputs = _digest(self.inputs())
             if _stamp(self.folder).get("inputs") == inputs:
                 return
-            for left_by_a_killed_job in self.folder.parent.glob(f".{self.folder.name}.[0-9]*.p*"):
+            for left_by_a_killed_job in self.folder.parent.glob(f".{self.folder.name}.????????????.p*"):
                 shutil.rmtree(left_by_a_killed_job)
             print(f"making {self.folder}", file=sys.stderr, flush=True)
             with write_folder(self.folder) as partial:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from prosody.acoustics.audio import channel_number
+from prosody.channels import channel_number
 from prosody.transcript import Transcript, by_recording
 
 
