@@ -12,7 +12,7 @@ from conftest import K2_PYTHON, TALK, needs, timed
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prosody.formats.ctm import Segment
+from prosody.formats.segments import Segment
 from prosody.lattice.archive import Archive
 from prosody.lattice.boundaries import LatticeSegmenter, Pruning
 from prosody.lattice.graph import build, packed_frames

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from prosody import formats
 from prosody.acoustics.sources import AudioIndex
 from prosody.errors import ProsodyError
-from prosody.formats.ctm import read_segments
+from prosody.formats.segments import read_segments
 from prosody.lattice import jobs
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice

@@ -9,19 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prosody.errors import at_line
-from prosody.files import PathLike, read_lines
+from prosody.files import read_lines
 from prosody.formats.output import decimal, field, in_input_order
 from prosody.formats.rows import Rows, Source, in_time_order
+from prosody.formats.segments import Segment, read_segments
 from prosody.transcript import UNIT_NAMES, Transcript
 
 _UNKNOWN = ("*", "NA", "<NA>")
 _SU_COLUMN = 5
-
-
-class Segment(NamedTuple):
-    recording: str
-    start: float
-    channel: str | None
 
 
 class CtmWord(NamedTuple):
@@ -31,18 +26,6 @@ class CtmWord(NamedTuple):
     start: float
     end: float
     confidence: float | None
-
-
-def read_segments(path: PathLike) -> dict[str, Segment]:
-    """Kaldi's `segments`: `utterance recording start end [channel]`."""
-    source, segments = Source(path, read_lines(path)), {}
-    for number, fields in source.fields():
-        if len(fields) not in (4, 5):
-            raise at_line(path, number, "expected `utterance recording start end`")
-        if fields[0] in segments:
-            raise at_line(path, number, f"the utterance {fields[0]} is listed twice")
-        segments[fields[0]] = Segment(fields[1], source.number(number, fields[2], "start"), (*fields, None)[4])
-    return segments
 
 
 def parse_word(source: Source, number: int, fields: list[str]) -> CtmWord:

@@ -13,6 +13,7 @@ from prosody.errors import ProsodyError, at_line
 from prosody.formats import ctm
 from prosody.formats.output import decimal, field, sentence_times
 from prosody.formats.rows import Source, join_segments
+from prosody.formats.segments import read_segments
 from prosody.scoring.pairing import pair_channels
 from prosody.transcript import AudioSource, Transcript, by_recording
 from prosody.words import token_of
@@ -30,7 +31,7 @@ def _table(path: Path) -> dict[str, list[str]]:
 
 
 def _from_text(folder: Path) -> list[Transcript]:
-    segments = ctm.read_segments(folder / "segments") if (folder / "segments").exists() else None
+    segments = read_segments(folder / "segments") if (folder / "segments").exists() else None
     speakers, parts = _table(folder / "utt2spk"), []
     for utterance, words in _table(folder / "text").items():
         if segments is not None and utterance not in segments:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from prosody.display import display_forms
-from prosody.formats.ctm import Segment
 from prosody.formats.rows import concatenate, in_time_order
+from prosody.formats.segments import Segment
 from prosody.lattice.boundaries import LatticeSegmenter
 from prosody.lattice.graph import Lattice
 from prosody.lattice.streams import streams

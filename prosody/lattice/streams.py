@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from prosody.errors import ProsodyError
-from prosody.formats.ctm import Segment
+from prosody.formats.segments import Segment
 from prosody.lattice.graph import Lattice
 from prosody.lattice.symbols import Symbols
 from prosody.transcript import Array, Transcript, Unit

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from prosody.errors import ProsodyError
-from prosody.formats.ctm import read_segments
 from prosody.formats.manifests import write_cuts
+from prosody.formats.segments import read_segments
 from prosody.lattice.archive import Archive
 from prosody.lattice.jobs import best_paths
 from prosody.lattice.symbols import Symbols

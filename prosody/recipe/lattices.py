@@ -9,8 +9,8 @@ from pathlib import Path
 
 from prosody.errors import ProsodyError
 from prosody.formats import write
-from prosody.formats.ctm import Segment, read_segments
 from prosody.formats.manifests import write_cuts
+from prosody.formats.segments import Segment, read_segments
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
 from prosody.lattice.jobs import best_paths, segment_lattices
