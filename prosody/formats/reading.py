@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from prosody.errors import ProsodyError
 from prosody.files import PathLike, read_lines
@@ -90,3 +90,24 @@ def read_parts(
     in_parts = name == "ctm" and Path(path).is_file() and Path(path).stat().st_size > _PART_WORDS * 20
     parts = _module(name).read_parts(source, _PART_WORDS) if in_parts else [_module(name).read(source)]
     return (check_words(part, source) for part in parts)
+
+
+class LiveWord(NamedTuple):
+    """A word of a stream. What the input does not say is None."""
+
+    recording: str
+    channel: str
+    word: str
+    start: float | None
+    end: float | None
+    confidence: float | None
+    speaker: str | None
+    attached: bool | None
+    language: str | None
+
+
+def read_live(path: PathLike, format: str | None = None) -> Iterator[LiveWord]:
+    """The words of a file or a pipe, each as soon as it is final."""
+    for transcript in read(path, format):
+        for word, start, end in zip(transcript.words, transcript.start.tolist(), transcript.end.tolist()):
+            yield LiveWord(*transcript.key, word, start, end, None, None, None, None)
