@@ -1,57 +1,68 @@
-"""Decoding audio, block by block."""
+"""Opening audio: with libsndfile where it reads the whole file, and otherwise with PyAV."""
 
+import os
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
+from prosody.acoustics.sndfile import open_sndfile
+from prosody.acoustics.sound import Sound
 from prosody.errors import ProsodyError
+from prosody.files import note_input
 from prosody.transcript import Array, AudioSource
 
 MIN_RATE, MAX_RATE = 4000, 384000
 
 
+class AudioInfo(NamedTuple):
+    rate: int
+    channels: int
+    frames: int
+
+
 @contextmanager
-def open_audio(source: AudioSource) -> Iterator[Any]:
-    import soundfile
-
-    with ExitStack() as stack:
-        location: Any = source.path
-        if source.is_command:
-            if not source.trusted:
-                raise ProsodyError(
-                    f"the audio comes from the command `{source.path}|`; if you trust it, pass --allow-pipes"
-                )
-            location = stack.enter_context(tempfile.TemporaryFile())  # decoders need to seek
-            command = subprocess.run(source.path, shell=True, stdout=location, executable=shutil.which("bash"))
-            if command.returncode:
-                raise ProsodyError(f"the audio command `{source.path}` failed with status {command.returncode}")
-            location.seek(0)
-        elif not Path(source.path).is_file():
+def _local_file(source: AudioSource) -> Iterator[str]:
+    if not source.is_command:
+        if not os.path.isfile(source.path):
             raise ProsodyError(f"cannot read {source.path}: No such file")
-        try:
-            sound = stack.enter_context(soundfile.SoundFile(location))
-            sound.seekable = lambda: False  # or soundfile seeks after each block, which garbles MP3
-            if not MIN_RATE <= sound.samplerate <= MAX_RATE:
-                raise ProsodyError(f"{source.path} has {sound.samplerate} samples a second; resample to 16 kHz")
-            if sound.channels > 1 and (source.channel or 0) >= sound.channels:
-                raise ProsodyError(f"{source.path} has {sound.channels} channels, fewer than the words name")
-            yield sound
-        except soundfile.SoundFileError as error:
-            raise ProsodyError(f"cannot decode {source.path} ({error}); convert it to WAV or FLAC") from None
+        if not os.access(source.path, os.R_OK):
+            raise ProsodyError(f"cannot read {source.path}: Permission denied")
+        note_input(source.path)
+        yield os.path.abspath(source.path)
+        return
+    if not source.trusted:
+        raise ProsodyError(f"the audio comes from the command `{source.path}|`; if you trust it, pass --allow-pipes")
+    with tempfile.NamedTemporaryFile() as output:  # decoders need to seek
+        command = subprocess.run(source.path, shell=True, stdout=output, executable=shutil.which("bash"))
+        if command.returncode:
+            raise ProsodyError(f"the audio command `{source.path}` failed with status {command.returncode}")
+        yield output.name
 
 
-def read_mono(sound: Any, channel: int | None, frames: int) -> Array:
-    """The next samples of one channel, or of their mean if none is named."""
-    samples = sound.read(frames, dtype="float32", always_2d=True)
-    if sound.channels == 1:
-        return samples[:, 0]
-    return samples.mean(axis=1) if channel is None else np.ascontiguousarray(samples[:, channel])
+@contextmanager
+def open_audio(source: AudioSource) -> Iterator[Sound]:
+    with ExitStack() as stack:
+        path = stack.enter_context(_local_file(source))
+        sound = stack.enter_context(open_sndfile(path, source.path))
+        if sound is None:
+            from prosody.acoustics.containers import open_container  # slow to import
+
+            sound = stack.enter_context(open_container(path, source.path))
+        if not MIN_RATE <= sound.rate <= MAX_RATE:
+            raise ProsodyError(f"{source.path} has {sound.rate} samples a second; resample to 16 kHz")
+        if sound.channels > 1 and (source.channel or 0) >= sound.channels:
+            raise ProsodyError(f"{source.path} has {sound.channels} channels, fewer than the words name")
+        yield sound
+
+
+def audio_info(source: AudioSource) -> AudioInfo:
+    """The length is the true one: where the header cannot be trusted, the file is decoded to find it."""
+    with open_audio(source) as sound:
+        frames = sum(map(len, sound.blocks)) if sound.frames is None else sound.frames
+        return AudioInfo(sound.rate, sound.channels, frames)
 
 
 def read_samples(source: AudioSource, rate: int) -> Array:
@@ -59,5 +70,5 @@ def read_samples(source: AudioSource, rate: int) -> Array:
     import soxr
 
     with open_audio(source) as sound:
-        samples = read_mono(sound, source.channel, sound.frames)
-        return samples if sound.samplerate == rate else soxr.resample(samples, sound.samplerate, rate)
+        samples = sound.read(source.channel)
+        return samples if sound.rate == rate else soxr.resample(samples, sound.rate, rate)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from prosody.acoustics.audio import open_audio, read_mono
+from prosody.acoustics.audio import open_audio
 from prosody.errors import ProsodyError
 from prosody.transcript import Array, AudioSource
 
@@ -42,4 +42,4 @@ def analyse_samples(samples: Array, rate: int, analyse: Analysis) -> Array:
 
 def analyse_audio(source: AudioSource, analyse: Analysis) -> Array:
     with open_audio(source) as sound:
-        return _in_blocks(lambda count: read_mono(sound, source.channel, count), sound.samplerate, analyse)
+        return _in_blocks(lambda count: sound.read(source.channel, count), sound.rate, analyse)

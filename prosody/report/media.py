@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 import soxr
 
-from prosody.acoustics.audio import open_audio, read_mono
+from prosody.acoustics.audio import open_audio
 from prosody.acoustics.pitch import FRAME_RATE, track_audio
 from prosody.transcript import Array, AudioSource
 
@@ -26,8 +26,8 @@ def _mp3(source: AudioSource) -> bytes:
     content = io.BytesIO()
     options = {"format": "MP3", "bitrate_mode": "CONSTANT", "compression_level": 0.9}
     with open_audio(source) as sound, soundfile.SoundFile(content, "w", _RATE, 1, **options) as encoded:
-        resampler = soxr.ResampleStream(sound.samplerate, _RATE, 1, quality="LQ")
-        while len(samples := read_mono(sound, source.channel, 1 << 18)):
+        resampler = soxr.ResampleStream(sound.rate, _RATE, 1, quality="LQ")
+        while len(samples := sound.read(source.channel, 1 << 18)):
             encoded.write(resampler.resample_chunk(samples).clip(-1, 1))
     return content.getvalue()
 
