@@ -11,12 +11,13 @@ from typing import NamedTuple
 from prosody.errors import at_line
 from prosody.files import read_lines
 from prosody.formats.output import decimal, field, in_input_order
-from prosody.formats.rows import Rows, Source, in_time_order
+from prosody.formats.rows import Channel, Passage, Rows, Source, Word, in_time_order
 from prosody.formats.segments import Segment, read_segments
 from prosody.transcript import UNIT_NAMES, Transcript
 
 _UNKNOWN = ("*", "NA", "<NA>")
-_SU_COLUMN = 5
+_ALTERNATIVE_TAGS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")
+_NO_WORD = "@"  # as an alternative
 
 
 class CtmWord(NamedTuple):
@@ -44,15 +45,36 @@ def _placed(word: CtmWord, segment: Segment) -> CtmWord:
     return word._replace(recording=segment.recording, channel=segment.channel or word.channel, start=start, end=end)
 
 
+def _first_alternatives(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """The numbered lines, split. Of SCTK's alternatives, only the first is left."""
+    skipping: list[bool] = []  # for each open <ALT_BEGIN>, whether its first alternative is over
+    number = 0
+    for number, line in enumerate(source.lines, 1):
+        if not (fields := line.lstrip("\ufeff").split()):
+            continue
+        word = fields[4] if len(fields) > 4 and not fields[0].startswith(";;") else ""
+        if not word.startswith("<") or (tag := word.upper()) not in _ALTERNATIVE_TAGS:
+            if not skipping or not (any(skipping) or word == _NO_WORD):
+                yield number, fields
+        elif tag == "<ALT_BEGIN>":
+            skipping.append(False)
+        elif not skipping:
+            raise at_line(source.name, number, f"{tag} has no <ALT_BEGIN> before it; add one, or remove the line")
+        elif tag == "<ALT>":
+            skipping[-1] = True
+        else:
+            skipping.pop()
+    if skipping:
+        raise at_line(source.name, number, "an <ALT_BEGIN> has no <ALT_END>; was the file cut short?")
+
+
 def _words(source: Source) -> Iterator[CtmWord | int]:
     """Each word in its recording, and the unit of each of our comments. A `segments` file beside the CTM is used
     if it has the first word's id as an utterance."""
     beside = Path(source.path).with_name("segments") if str(source.path) != "-" else None
     path = source.segments or (beside if beside and beside.is_file() else None)
     segments, begun = read_segments(path) if path else {}, False
-    for number, line in enumerate(source.lines, 1):
-        if not (fields := line.lstrip("\ufeff").split()):
-            continue
+    for number, fields in _first_alternatives(source):
         if fields[0].startswith(";;"):
             if begun and fields[:2] == [";;", "SU"] and fields[2:3] and fields[2] in UNIT_NAMES:
                 yield UNIT_NAMES.index(fields[2])
@@ -78,7 +100,7 @@ def read_parts(source: Source, part_size: float = math.inf) -> Iterator[list[Tra
     rows, key, count, needed = Rows(), ("", ""), 0, part_size
     for word in _words(source):
         if isinstance(word, int):
-            rows.channels[key][-1][_SU_COLUMN] = word
+            rows.end_unit(key, word)
             continue
         if count >= needed:
             yield list(map(in_time_order, rows.transcripts()))
@@ -90,6 +112,14 @@ def read_parts(source: Source, part_size: float = math.inf) -> Iterator[list[Tra
 
 def read(source: Source) -> list[Transcript]:
     return next(read_parts(source))
+
+
+def passages(source: Source) -> Iterator[Passage]:
+    for word in _words(source):
+        if isinstance(word, CtmWord):
+            yield Passage(
+                Channel(word.recording, word.channel, None), [Word(word.word, word.start, word.end, word.confidence)]
+            )
 
 
 def word_lines(transcript: Transcript) -> list[str]:
@@ -107,6 +137,6 @@ def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
     for transcript, channel in zip(transcripts, lines):
         for first, stop in transcript.spans():
             for last in transcript.units[first:stop].nonzero()[0] + first:
-                text = " ".join(" ".join(transcript.display[first:stop]).split())
+                text = transcript.joined(first, stop)
                 channel[last] += f";; SU {UNIT_NAMES[transcript.units[last]]} {text}\n"
     return in_input_order(transcripts, lines)

@@ -59,7 +59,7 @@ class _Channel:
                     raise ValueError(f"{closer} closes nothing; is a {opener} missing?")
                 self.open.remove(name)
 
-    def transcript(self, key: tuple[str, str], boundaries: Sequence[str]) -> Transcript:
+    def transcript(self, key: tuple[str, str | None], boundaries: Sequence[str]) -> Transcript:
         columns = {
             name: np.array(values, int if name == "mde_symbol" else bool) for name, values in self.columns.items()
         }
@@ -72,12 +72,14 @@ def read(source: Source) -> list[Transcript]:
     boundaries = source.boundaries or BOUNDARIES
     if unknown := set(boundaries) - set(SYMBOLS):
         raise ProsodyError(f"{unknown.pop()} is no MDE symbol; they are{' '.join(SYMBOLS)}")
-    channels: dict[tuple[str, str], _Channel] = {}
-    key, number = (source.stem, "1"), 0
+    channels: dict[tuple[str, str | None], _Channel] = {}
+    key: tuple[str, str | None] = source.stem, None
+    number = 0
     for number, line in enumerate(source.lines, 1):
         if line.lstrip().startswith(";;"):
             fields = line.split()
-            key = (fields[2], (*fields, "1")[3]) if fields[1:2] == ["recording"] and fields[2:] else key
+            if fields[1:2] == ["recording"] and fields[2:]:
+                key = fields[2], fields[3] if fields[3:] else None
         elif line.strip():
             channel = channels.setdefault(key, _Channel())
             if turn := _SPEAKER.match(line):

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from prosody.channels import channel_number
 from prosody.errors import ProsodyError
-from prosody.transcript import Array, Transcript, by_recording
+from prosody.transcript import ALL_CHANNELS, Array, Transcript, by_recording
 
+ALL_CHANNELS_NAME = "all"
 _SECONDS_PER_WORD = 0.3
 
 
@@ -22,6 +24,15 @@ def decimal(value: float, unknown: str = "") -> str:
 def field(text: str) -> str:
     """Text as one field of a line that is split at white space."""
     return "_".join(text.split()) or "_"
+
+
+def audio_channel_name(transcript: Transcript) -> str:
+    """`all`, or a number counted from 0. It is empty where the channel's own name tells as much."""
+    if transcript.audio_channel == ALL_CHANNELS:
+        return "" if channel_number(transcript.channel) is None else ALL_CHANNELS_NAME
+    return (
+        "" if transcript.audio_channel in (None, channel_number(transcript.channel)) else str(transcript.audio_channel)
+    )
 
 
 def in_input_order(transcripts: Sequence[Transcript], lines: Sequence[list[str]]) -> Iterator[str]:

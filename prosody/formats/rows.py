@@ -1,6 +1,7 @@
-"""What readers share: checking numbers, and gathering a file's words into one transcript per channel."""
+"""What readers share: the file to read, its words, and gathering them into one transcript per channel."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,24 +9,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
+from prosody.errors import at_line
 from prosody.files import PathLike
-from prosody.transcript import UNIT_NAMES, AudioSource, Phones, Transcript, Unit
+from prosody.spacing import attached_by_script, has_unspaced
+from prosody.transcript import ALL_CHANNELS, UNIT_NAMES, Array, AudioSource, Phones, Transcript, Unit
 from prosody.words import units_from_marks
 
 MAX_SECONDS = 1e10  # wall-clock times fit
-MAX_WORD_LENGTH = 1000
 _OUT_OF_ORDER = 1.0  # a step back of more seconds than this is no overlap: the lines are not sorted
 
 
 class Source(NamedTuple):
-    """A file to read, with the options that readers take."""
+    """A file to read, with the options that readers take. A `live` one is not read further ahead than need be."""
 
     path: PathLike
     lines: Iterable[str]
     segments: PathLike | None = None
     allow_pipes: bool = False
     boundaries: Sequence[str] | None = None
+    live: bool = False
 
     @property
     def name(self) -> str:
@@ -46,6 +48,8 @@ class Source(NamedTuple):
         try:
             if abs(value := float(text)) < MAX_SECONDS:
                 return value
+            if math.isfinite(value):
+                raise at_line(self.name, line, f"the {what} {text[:40]} is over the limit of {MAX_SECONDS:,.0f}")
         except ValueError:
             if text in unknown:
                 return math.nan
@@ -58,36 +62,86 @@ class Source(NamedTuple):
         return UNIT_NAMES.index(name)
 
 
+class Word(NamedTuple):
+    """A word as a file gives it. What the file does not say is None."""
+
+    word: str
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    speaker: str | None = None
+    attached: bool | None = None
+    su: int | None = None
+    su_prob: float | None = None
+    text: str | None = None
+
+
+class Channel(NamedTuple):
+    """Whose words they are. The defaults are for a file that names no channel."""
+
+    recording: str
+    name: str = "1"
+    audio_channel: int | None = ALL_CHANNELS
+    language: str | None = None
+
+    def numbered(self, number: int | None) -> "Channel":
+        """As the audio's channel of this number, counted from 0, if there is one."""
+        return self if number is None else self._replace(name=str(number + 1), audio_channel=number)
+
+    def in_language(self, language: str | None) -> "Channel":
+        return self._replace(language=language or self.language)
+
+
+class Passage(NamedTuple):
+    """Some final words of one channel. Files and streams are both read as a row of these."""
+
+    channel: Channel
+    words: Iterable[Word]
+
+
+def _attached(words: Sequence[str], given: Sequence[bool | None]) -> Array | None:
+    """None where every word follows a space, or the file says nothing about it."""
+    if given.count(None) == len(given) or not (any(given) or has_unspaced("".join(words))):
+        return None
+    pairs = zip(words, words[1:], given[1:])
+    return np.array([False, *(attached_by_script(a, b) if known is None else known for a, b, known in pairs)])
+
+
 class Rows:
     """Collects words in file order. Columns that no word of a channel has are left out."""
 
     def __init__(self) -> None:
-        self.channels: dict[tuple[str, str], list[list[Any]]] = {}
-        self.facts: dict[tuple[str, str], dict[str, Any]] = {}  # a channel's `language` and `audio_channel`
+        self._words: dict[tuple[str, str], list[Word]] = defaultdict(list)
+        self._positions: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._channels: dict[tuple[str, str], Channel] = {}
         self._count = 0
 
-    def add(
-        self,
-        key: tuple[str, str],
-        word: str,
-        start: float | None = None,
-        end: float | None = None,
-        confidence: float | None = None,
-        speaker: str | None = None,
-        su: int | None = None,
-        su_prob: float | None = None,
-        text: str | None = None,
-        attached: bool | None = None,
-    ) -> None:
-        row = [word, start, end, confidence, speaker, su, su_prob, text, attached, self._count]
-        self.channels.setdefault(key, []).append(row)
+    def add(self, key: tuple[str, str], *fields: Any, **named_fields: Any) -> None:
+        """Add a word, given by the fields of `Word`, to a recording's named channel."""
+        self._words[key].append(Word(*fields, **named_fields))
+        self._positions[key].append(self._count)
         self._count += 1
 
-    def transcripts(self) -> list[Transcript]:
-        return [self._transcript(key, rows) for key, rows in self.channels.items()]
+    def extend(self, channel: Channel, words: Iterable[Word]) -> None:
+        if not (words := list(words)):
+            return
+        key = channel.recording, channel.name
+        self._words[key] += words
+        self._positions[key] += range(self._count, self._count + len(words))
+        self._count += len(words)
+        if (known := self._channels.setdefault(key, channel)).language is None and channel.language:
+            self._channels[key] = known.in_language(channel.language)
 
-    def _transcript(self, key: tuple[str, str], rows: list[list[Any]]) -> Transcript:
-        words, start, end, confidence, speakers, su, su_prob, text, attached, position = zip(*rows)
+    def end_unit(self, key: tuple[str, str], unit: int) -> None:
+        """End a unit at the channel's latest word."""
+        self._words[key][-1] = self._words[key][-1]._replace(su=unit)
+
+    def transcripts(self) -> list[Transcript]:
+        return [self._transcript(key) for key in self._words]
+
+    def _transcript(self, key: tuple[str, str]) -> Transcript:
+        words, start, end, confidence, speakers, attached, su, su_prob, text = zip(*self._words[key])
+        channel = self._channels.get(key, Channel(*key, audio_channel=None))
 
         def known(values: tuple[Any, ...]) -> bool:
             return values.count(None) < len(values)
@@ -102,10 +156,18 @@ class Rows:
             su=np.array([unit or 0 for unit in su], np.int8) if known(su) else None,
             su_prob=np.array(su_prob, float) if known(su_prob) else None,
             text=[w if shown is None else shown for w, shown in zip(words, text)] if known(text) else None,
-            position=np.array(position),
-            attached=np.array(attached, bool) if known(attached) else None,
-            **self.facts.get(key, {}),
+            position=np.array(self._positions[key]),
+            attached=_attached(words, attached),
+            language=channel.language,
+            audio_channel=channel.audio_channel,
         )
+
+
+def gather(passages: Iterable[Passage]) -> list[Transcript]:
+    rows = Rows()
+    for channel, words in passages:
+        rows.extend(channel, words)
+    return rows.transcripts()
 
 
 def in_time_order(transcript: Transcript) -> Transcript:
@@ -166,17 +228,3 @@ def join_segments(segments: Iterable[tuple[float, Transcript]]) -> list[Transcri
         replace(concatenate([as_unit(part) for _, part in sorted(parts, key=lambda p: p[0])]), audio=audio.get(key))
         for key, parts in channels.items()
     ]
-
-
-def check_words(transcripts: list[Transcript], source: Source) -> list[Transcript]:
-    for transcript in transcripts:
-        if max(map(len, transcript.words), default=0) > MAX_WORD_LENGTH:
-            raise ProsodyError(f"{source.name} has a word of over {MAX_WORD_LENGTH} characters; is it a transcript?")
-        if not (everything := "".join([*transcript.key, *transcript.words])).isascii():
-            try:
-                everything.encode()
-            except UnicodeError:  # JSON can hold half of a surrogate pair
-                raise ProsodyError(f"{source.name} has a broken Unicode escape") from None
-        if "\0" in everything:
-            raise ProsodyError(f"{source.name} has NUL bytes; save it as UTF-8 text")
-    return transcripts

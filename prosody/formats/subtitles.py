@@ -1,4 +1,4 @@
-"""SRT and WebVTT, through pysubs2: a cue for each sentence, or for each piece of a long one."""
+"""Writing SRT and WebVTT, through pysubs2: a cue for each sentence, or for each piece of a long one."""
 
 import html
 import re
@@ -9,6 +9,7 @@ import pysubs2
 
 from prosody.formats.output import filled_times, one_recording
 from prosody.limits import best_cuts, check_limits
+from prosody.spacing import join_words
 from prosody.transcript import Transcript
 
 LINE = 42  # characters; a cue has two lines
@@ -18,13 +19,17 @@ _COMMA = 0.4  # a comma counts as a boundary this likely
 _JOINER = "\u2060"  # invisible
 
 
-def wrapped(words: Sequence[str]) -> list[str]:
+def wrapped(words: Sequence[str], attached: Sequence[bool] | None = None) -> list[str]:
     """One line, or the two most even ones."""
-    words = [word for word in words if word]
-    if len(whole := " ".join(words)) <= LINE or len(words) == 1:
+
+    def line(part: slice) -> str:
+        return join_words(words[part], None if attached is None else attached[part])
+
+    cuts = [at for at, word in enumerate(words) if word][1:]
+    if len(whole := line(slice(None))) <= LINE or not cuts:
         return [whole]
-    cut = min(range(1, len(words)), key=lambda at: abs(2 * len(" ".join(words[:at])) + 1 - len(whole)))
-    return [" ".join(words[:cut]), " ".join(words[cut:])]
+    cut = min(cuts, key=lambda at: abs(2 * len(line(slice(at))) + 1 - len(whole)))
+    return [line(slice(cut)), line(slice(cut, None))]
 
 
 def _as_text(line: str, format: str) -> str:
@@ -40,11 +45,16 @@ def _cues(transcript: Transcript, max_seconds: float, max_chars: int) -> Iterato
     shown = [" ".join(word.split()) for word in transcript.display]
     probability = np.full(len(transcript), 0.01) if transcript.su_prob is None else np.nan_to_num(transcript.su_prob)
     probability = np.maximum(probability, _COMMA * np.array([word.endswith(",") for word in shown]))
+    attached = None if transcript.attached is None else transcript.attached.tolist()
+
+    def lines(span: slice) -> list[str]:
+        return wrapped(shown[span], None if attached is None else attached[span])
+
     for first, stop in transcript.spans():
         words = shown[first:stop]
 
-        def fits(low: int, high: int, words: list[str] = words) -> bool:
-            return max_chars > 2 * LINE or max(map(len, wrapped(words[low:high]))) <= LINE
+        def fits(low: int, high: int, first: int = first) -> bool:
+            return max_chars > 2 * LINE or max(map(len, lines(slice(first + low, first + high)))) <= LINE
 
         cuts = best_cuts(
             probability[first:stop], words, (start[first:stop], end[first:stop]), max_seconds, max_chars, fits
@@ -52,7 +62,7 @@ def _cues(transcript: Transcript, max_seconds: float, max_chars: int) -> Iterato
         for low, high in zip([0, *cuts], [*cuts, len(words)]):
             if any(words[low:high]):
                 span = slice(first + low, first + high)
-                yield max(start[span].min(), 0), max(end[span].max(), 0), wrapped(words[low:high])
+                yield max(start[span].min(), 0), max(end[span].max(), 0), lines(span)
 
 
 def write(

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from prosody.formats.rows import Source
+from prosody.formats.pieces import text_words
+from prosody.formats.rows import Channel, Passage, Source
 from prosody.transcript import Transcript
 
 
-def read(source: Source) -> list[Transcript]:
-    words = [word for line in source.lines for word in line.lstrip("\ufeff").split()]
-    return [Transcript.from_words(words, recording=source.stem)] if words else []
+def passages(source: Source) -> Iterator[Passage]:
+    yield Passage(Channel(source.stem), (word for line in source.lines for word in text_words(line.lstrip("\ufeff"))))
 
 
 def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
     for number, transcript in enumerate(filter(len, transcripts)):
-        yield "\n" * bool(number)
+        if number:
+            yield "\n"
         for first, stop in transcript.spans():
-            if words := " ".join(transcript.display[first:stop]).split():
-                yield " ".join(words) + "\n"
+            if sentence := transcript.joined(first, stop):
+                yield sentence + "\n"

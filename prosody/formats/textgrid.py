@@ -30,8 +30,8 @@ def open_grid(path: Any, content: bytes | None = None) -> Any:
             return textgrid.openTextgrid(str(copy), False, "silence", "rename")
         except UnicodeError:
             raise not_utf8(path) from None
-        except (PraatioException, ValueError, IndexError, KeyError, AttributeError, TypeError) as error:
-            raise ProsodyError(f"{path} is not a whole TextGrid ({error}); save it again from Praat") from None
+        except (PraatioException, ValueError, IndexError, KeyError, AttributeError, TypeError):
+            raise ProsodyError(f"{path} is not a whole TextGrid; save it again from Praat") from None
 
 
 def _channel(grid: Any, name: str, speaker: str | None, recording: str) -> Transcript:
@@ -40,7 +40,7 @@ def _channel(grid: Any, name: str, speaker: str | None, recording: str) -> Trans
     # An interval of several words gives only the first one's start and the last one's end.
     start = [e[1] if n == 0 or entries[n - 1][1] != e[1] else None for n, e in enumerate(entries)]
     end = [e[2] if n == len(entries) - 1 or entries[n + 1][1] != e[1] else None for n, e in enumerate(entries)]
-    transcript = Transcript.from_words(words, start, end, recording, speaker or "1")
+    transcript = Transcript.from_words(words, start, end, recording, speaker)
     tiers = {tier.name.lower(): tier for tier in grid.tiers if isinstance(tier, textgrid.IntervalTier)}
     prefix = f"{speaker} - ".lower() if speaker else ""
     if words and (phones := tiers.get(f"{prefix}phones")):
@@ -96,7 +96,7 @@ def _tiers(transcript: Transcript) -> Iterator[tuple[str, list[tuple[float, floa
 def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
     one_recording(transcripts, "a TextGrid")
     tiers = [
-        (f"{transcript.channel} - " * (len(transcripts) > 1) + name, entries)
+        (f"{transcript.channel} - {name}" if len(transcripts) > 1 else name, entries)
         for transcript in transcripts
         for name, entries in _tiers(transcript)
     ] or [("words", [])]

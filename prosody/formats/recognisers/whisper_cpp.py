@@ -1,0 +1,53 @@
+"""whisper.cpp's `-oj` and `-ojf`. Times are milliseconds, and with `-ml` a segment can end inside a word."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from prosody.formats.pieces import join_pieces, text_pieces
+from prosody.formats.recognisers.fields import Entry, entries, label, number, seconds, section, string
+from prosody.formats.respelling import as_in_text
+from prosody.formats.rows import Channel, Passage, Source, Word
+
+_SPECIAL_TOKEN = re.compile(r"\[_\w+\]|<\|.*\|>")
+_NEW_SENTENCE = re.compile(r"[^\W\da-z]\S*\s")
+
+
+def recognises(result: Entry) -> bool:
+    segments = result.get("transcription")
+    return isinstance(segments, list) and all(isinstance(part, dict) and "offsets" in part for part in segments[:1])
+
+
+def _piece(entry: Entry, speaker: str | None) -> Word:
+    offsets = section(entry, "offsets")
+    start, end = seconds(offsets, "from", 1000), seconds(offsets, "to", 1000)
+    return Word(string(entry, "text", required=True), start, end, number(entry, "p"), speaker)
+
+
+def _segment_pieces(segment: Entry) -> list[Word]:
+    speaker = None if segment.get("speaker") == "?" else label(segment, "speaker")
+    whole = _piece(segment, speaker)
+    tokens = [_piece(token, speaker) for token in entries(segment, "tokens")]
+    tokens = [token for token in tokens if not _SPECIAL_TOKEN.fullmatch(token.word)]
+    if not any(token.end for token in tokens):
+        return text_pieces(whole)
+    if "".join(token.word for token in tokens).strip() == whole.word.strip():
+        return tokens
+    words = as_in_text(list(join_pieces(tokens)), whole.word)  # tokens can hold parts of characters
+    return [word if word.attached else word._replace(word=f" {word.word}") for word in words]
+
+
+def _pieces(result: Entry) -> Iterator[Word]:
+    before = ""
+    for segment in entries(result, "transcription"):
+        text = string(segment, "text")
+        if before.endswith((".", "?", "!")) and _NEW_SENTENCE.match(text):  # Whisper left out the space
+            yield Word(" ")
+        yield from _segment_pieces(segment)
+        before = text
+
+
+def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:
+    for result in results:
+        translated = section(result, "params").get("translate") is True
+        language = "en" if translated else label(section(result, "result"), "language")
+        yield Passage(Channel(source.stem, language=language), list(join_pieces(_pieces(result))))

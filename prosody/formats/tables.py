@@ -1,0 +1,208 @@
+"""Reading tables by their header: ours, Whisper's, whisper.cpp's, MFA's, Rev's .nlp, and any with the usual names."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from prosody.errors import ProsodyError, at_line
+from prosody.formats.checks import are_milliseconds
+from prosody.formats.clock import CLOCK, clock_seconds
+from prosody.formats.output import ALL_CHANNELS_NAME
+from prosody.formats.pieces import join_pieces, text_pieces, text_words
+from prosody.formats.rows import Channel, Passage, Source, Word
+from prosody.formats.table_header import TIMES, Header, parse_header
+from prosody.transcript import ALL_CHANNELS
+
+MAX_TITLE_LINES = 20
+AUDACITY_LABEL = re.compile(r"\d+[.,]\d+\t\d+[.,]\d+\t[^\t]*$")
+_SAMPLE_ROWS, _LIVE_SAMPLE_ROWS = 200, 3
+_UNKNOWN = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "*", "<na>"}
+_CLOCK = re.compile(CLOCK)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. \u00a0\u202f']\d{3})+")
+_NUMERIC = re.compile(r"\d[\d.,:]*")
+_TIME_NAME = re.compile(r"start|begin|end|time|onset|offset", re.IGNORECASE)
+_BACKSLASHED = re.compile(r'\d+,\d+,(?:[^,"]*,)?"(?:[^"\\]|\\["\\])*"\s*')  # as older whisper.cpp quotes
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]  # by role
+    everything: list[str]
+
+
+def _find_header(source: Source, lines: Iterator[tuple[int, str]]) -> tuple[Header, Iterator[tuple[int, str]]] | None:
+    """The header, below any title, and the lines after it. An empty file has none."""
+    passed: list[tuple[int, str]] = []
+    for number, line in lines:
+        line = line.lstrip("\ufeff")
+        if not passed and AUDACITY_LABEL.match(line) and (labels := parse_header("begin\tend\tlabel")):
+            return labels, chain([(number, line)], lines)
+        if (header := parse_header(line)) and (len(header.columns) > 1 or not passed):
+            return header, lines
+        passed += [(number, line)] if line.strip() else []
+        if len(passed) > MAX_TITLE_LINES:
+            break
+    if passed:
+        problem = "this table has no header that names a column of words; begin it with one such as `word,start,end`"
+        raise at_line(source.name, passed[0][0], problem)
+    return None
+
+
+def _rows(source: Source, header: Header, lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
+    number = 0
+
+    def texts() -> Iterator[str]:
+        nonlocal number
+        for number, line in lines:  # noqa: B007 (the number is for the row that is being read)
+            yield line.replace('\\"', '""') if '\\"' in line and _BACKSLASHED.fullmatch(line) else line
+
+    quoting = csv.QUOTE_MINIMAL if header.is_quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        texts(),
+        delimiter=header.delimiter,
+        quoting=quoting,
+        skipinitialspace=header.is_padded,
+        strict=not header.is_padded,
+    )
+    width, spoken = len(header.names), header.columns[header.spoken]
+    try:
+        for cells in reader:
+            if not "".join(cells).strip() or cells == header.names:  # files that were joined repeat their header
+                continue
+            if len(cells) <= spoken or "".join(cells[width:]).strip():
+                problem = f"expected {width} fields, as in the header; quote a field that holds {header.delimiter!r}"
+                raise at_line(source.name, number, problem)
+            cells += [""] * (width - len(cells))
+            yield Row(number, {role: cells[place] for role, place in header.columns.items()}, cells)
+    except csv.Error:
+        limit = f"{csv.field_size_limit():,}"
+        problem = f"a quote is not closed, or a field is over the limit of {limit} characters; save the table again"
+        raise at_line(source.name, number, problem) from None
+
+
+def _number(source: Source, row: Row, role: str, in_milliseconds: bool = False) -> float | None:
+    if not (cell := row.cells.get(role)):
+        return None
+    if not in_milliseconds and cell.replace(".", "", 1).isdecimal():
+        return source.number(row.line, cell, role)
+    if (cell := cell.strip()).lower() in _UNKNOWN:
+        return None
+    if role in TIMES and _CLOCK.fullmatch(cell):
+        return clock_seconds(cell)
+    if role == "confidence" and cell.endswith("%"):
+        return source.number(row.line, cell[:-1].replace(",", "."), role) / 100
+    in_milliseconds, cell = in_milliseconds or cell.endswith("ms"), cell.removesuffix("ms").removesuffix("s")
+    if in_milliseconds and _GROUPED.fullmatch(cell) and not re.fullmatch(r"\d+\.\d+", cell):
+        cell = re.sub(r"\D", "", cell)
+    value = source.number(row.line, cell.replace(",", ".") if cell.count(",") == 1 and "." not in cell else cell, role)
+    return round(value / 1000, 6) if in_milliseconds else value
+
+
+def _word(source: Source, header: Header, row: Row) -> Word:
+    cells = row.cells
+    start, end, duration = (_number(source, row, role, role in header.in_milliseconds) for role in TIMES)
+    if end is None and start is not None and duration is not None:
+        end = round(start + duration, 6)
+    spelling, shown = cells[header.spoken], cells["text"].strip() if "word" in cells and "text" in cells else None
+    if marks := cells.get("marks_after", "").strip():
+        spelling = spelling.rstrip().removesuffix(marks) + marks
+    if marks := cells.get("marks_before", "").strip():
+        spelling = marks + spelling.lstrip()
+    if "su" not in cells and (not shown or " " in shown):  # that is the whole sentence, and no display form
+        shown = None
+    return Word(
+        spelling,
+        start,
+        end,
+        _number(source, row, "confidence"),
+        cells.get("speaker", "").strip() or None,
+        cells["attached"].strip().lower() in ("1", "true") if cells.get("attached") else None,
+        source.unit(row.line, cells["su"].strip() or "-") if "su" in cells else None,
+        _number(source, row, "su_prob"),
+        shown,
+    )
+
+
+def _channel(source: Source, row: Row) -> Channel:
+    name, heard = row.cells.get("channel", "").strip(), row.cells.get("audio_channel", "").strip()
+    if heard == ALL_CHANNELS_NAME or not (name or heard):
+        audio_channel: int | None = ALL_CHANNELS
+    else:
+        audio_channel = abs(int(source.number(row.line, heard, "audio_channel"))) if heard else None
+    recording = row.cells.get("recording", "").strip() or source.stem
+    return Channel(recording, name or "1", audio_channel, row.cells.get("language", "").strip() or None)
+
+
+def _check_times_are_found(source: Source, header: Header, row: Row) -> None:
+    if "start" in header.columns:
+        return
+    unread = [at for at, cell in enumerate(row.everything[: len(header.names)]) if _NUMERIC.fullmatch(cell.strip())]
+    unread = [at for at in unread if at not in header.columns.values()]
+    for at in unread:
+        if _TIME_NAME.search(header.names[at]) or at + 1 in unread:
+            problem = f"the column {header.names[at][:40]!r} seems to hold times"
+            raise ProsodyError(f"{source.name}: {problem}; name the times `start` and `end`, or remove them")
+
+
+def _with_units(source: Source, header: Header, sample: list[Row]) -> Header:
+    """Whisper's `start end text` are milliseconds. People write seconds under the same header."""
+    if not header.is_whispers or any(":" in row.cells["start"] for row in sample):
+        return header
+    counted = header._replace(in_milliseconds={"start", "end"})
+    words = [word for row in sample for word in text_pieces(_word(source, counted, row)) if word.word.strip()]
+    times = np.array([(word.start, word.end) for word in words], float).reshape(-1, 2) * 1000
+    return counted if are_milliseconds(*times.T) else header
+
+
+def _words(source: Source, header: Header, rows: Iterable[Row]) -> Iterator[Word]:
+    for row in rows:
+        word = _word(source, header, row)
+        if header.spoken == "text" and word.su is None:
+            yield from text_words(word.word, word.start, word.end, word.confidence, word.speaker)
+        elif (bare := word.word.strip()) or word.su is not None:
+            yield word if bare == word.word else word._replace(word=bare)
+
+
+def _aligned_words(source: Source, header: Header, rows: Iterator[Row]) -> Iterator[Row]:
+    """MFA lists phones below the words, and one speaker after the other."""
+    words = (row for row in rows if not row.cells["tier"].strip().lower().endswith(("phones", "phone")))
+    if source.live or "speaker" not in header.columns or "recording" in header.columns:
+        return words
+    listed = list(words)
+    starts = [_number(source, row, "start") for row in listed]
+    if None in starts:
+        return iter(listed)
+    return (row for _, row in sorted(zip(starts, listed), key=lambda pair: pair[0] or 0.0))
+
+
+def passages(source: Source) -> Iterator[Passage]:
+    if not (found := _find_header(source, enumerate(source.lines, 1))):
+        return
+    header, lines = found
+    rows = _rows(source, header, lines)
+    if "tier" in header.columns:
+        rows = _aligned_words(source, header, rows)
+    if not (sample := list(islice(rows, 1))):
+        return
+    _check_times_are_found(source, header, sample[0])
+
+    def is_spaced(row: Row) -> bool:
+        return row.cells[header.spoken].startswith(" ")
+
+    if header.is_whispers or is_spaced(sample[0]):
+        sample += islice(rows, (_LIVE_SAMPLE_ROWS if source.live else _SAMPLE_ROWS) - 1)
+    header = _with_units(source, header, sample)
+    # Whisper's pieces begin with a space, unless they continue a word.
+    spoken = [row for row in sample if row.cells[header.spoken].strip()]
+    has_pieces = "su" not in header.columns and sum(map(is_spaced, spoken)) * 3 > len(spoken)
+    for channel, group in groupby(chain(sample, rows), lambda row: _channel(source, row)):
+        if has_pieces:
+            yield Passage(
+                channel, join_pieces(part for row in group for part in text_pieces(_word(source, header, row)))
+            )
+        else:
+            yield Passage(channel, _words(source, header, group))
