@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from prosody.channels import audio_channels
 from prosody.errors import ProsodyError
 from prosody.files import PathLike
 from prosody.formats.rttm import Turn, read_turns
@@ -25,11 +26,22 @@ def _assigned(transcript: Transcript, turns: Sequence[Turn]) -> Transcript:
     return replace(transcript, speakers=np.array([*names, ""])[speaker].tolist())
 
 
+def _turns_by_audio_channel(turns: dict[str, list[Turn]]) -> dict[int | None, list[Turn]]:
+    """Under None are all turns. Diarisers write 0 or 1 for any audio, so a lone channel says nothing."""
+    found: dict[int | None, list[Turn]] = {}
+    if len(turns) > 1:
+        found = dict(zip(audio_channels([Transcript.from_words([], channel=name) for name in turns]), turns.values()))
+    return {**found, None: [turn for channel in turns.values() for turn in channel]}
+
+
 def with_speakers(transcripts: Sequence[Transcript], rttm: PathLike) -> list[Transcript]:
     turns = read_turns(rttm)
     if len(turns) == 1 and len({transcript.recording for transcript in transcripts}) == 1:
         turns = {transcripts[0].recording: next(iter(turns.values()))}  # a JSON file has no id to match
-    for transcript in transcripts:
-        if transcript.recording not in turns:
+    recordings = {recording: _turns_by_audio_channel(channels) for recording, channels in turns.items()}
+    assigned = []
+    for transcript, channel in zip(transcripts, audio_channels(transcripts)):
+        if (heard := recordings.get(transcript.recording)) is None:
             raise ProsodyError(f"{rttm} has no SPEAKER lines for the recording {transcript.recording}")
-    return [_assigned(transcript, turns[transcript.recording]) for transcript in transcripts]
+        assigned.append(_assigned(transcript, heard.get(channel, heard[None])))
+    return assigned

@@ -180,3 +180,30 @@ def test_output_never_replaces_an_input_or_a_device(cli, talk):
     assert "needs word times" in cli("segment", "talk.txt", "-o", "a.vtt").err
     assert "No space left" in cli("segment", "talk.ctm", "-o", "/dev/full").err
     assert Path("/dev/full").is_char_device()
+
+
+def test_any_recording_id_gets_a_file_of_its_own(cli):
+    names = ["..", ".", "", "talk", "Talk", "TALK", "語" * 300, "語" * 301]
+    prosody.write([timed(f"word{at}", name) for at, name in enumerate(names)], "v1.0/", "text")
+    written = list(Path("v1.0").iterdir())
+    assert sorted(path.read_text() for path in written) == [f"word{at}\n" for at in range(len(names))]
+    assert len({path.name.lower() for path in written}) == len(names) and Path("v1.0/talk.txt") in written
+
+
+def test_a_folder_is_written_whole_or_not_at_all(cli, talk):
+    with pytest.raises(prosody.ProsodyError, match="needs word times"):
+        prosody.write([talk, prosody.Transcript.from_words("no times")], "out/", "srt")
+    assert not Path("out").exists()
+
+
+def test_the_library_does_not_write_over_a_transcripts_audio(cli, talk):
+    with pytest.raises(prosody.ProsodyError, match="also an input"):
+        prosody.write([replace(talk, audio=AudioSource("talk.wav"))], "talk.wav", "text")
+
+
+@pytest.mark.parametrize("format", ["ctm", "json", "kaldi", "lhotse", "rttm", "tsv"])
+def test_transcripts_with_equal_keys_stay_apart(cli, caplog, format):
+    batch = [timed(text, name) for text, name in (("we", "a"), ("left", "a"), ("early", "a-2"), ("today", "a"))]
+    prosody.write(batch, "out", format)
+    again = {transcript.recording: transcript.words for transcript in prosody.read("out", format)}
+    assert again == {"a": ["we"], "a-3": ["left"], "a-2": ["early"], "a-4": ["today"]} and "numbered" in caplog.text

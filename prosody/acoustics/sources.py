@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from prosody.channels import channel_number
-from prosody.errors import ProsodyError, at_line
-from prosody.files import PathLike, read_lines
+from prosody.acoustics.wav_scp import WavScp
+from prosody.channels import audio_channels
+from prosody.errors import ProsodyError
+from prosody.files import PathLike, note_input
 from prosody.transcript import AudioSource, Transcript, by_recording
 
 AUDIO_SUFFIXES = (
@@ -34,25 +35,10 @@ def audio_files(folder: Path) -> dict[str, Path]:
     found: dict[str, Path] = {}
     paths = [path for path in folder.rglob("*") if path.suffix.lower() in AUDIO_SUFFIXES]
     for path in sorted(paths, key=lambda path: (AUDIO_SUFFIXES.index(path.suffix.lower()), path)):
+        note_input(path)
         if found.setdefault(path.stem, path).parent != path.parent:
             raise ProsodyError(f"{found[path.stem]} and {path} have the same name; list the audio in a wav.scp")
     return found
-
-
-def read_wav_scp(path: PathLike, allow_pipes: bool) -> dict[str, AudioSource]:
-    sources = {}
-    for number, line in enumerate(read_lines(path), 1):
-        if not (fields := line.strip().split(None, 1)):
-            continue
-        if len(fields) < 2:
-            raise at_line(path, number, "expected `recording path`")
-        recording, location = fields
-        if not location.endswith("|"):
-            beside = Path(path).parent / location
-            sources[recording] = AudioSource(location if Path(location).exists() else str(beside))
-        else:
-            sources[recording] = AudioSource(location[:-1], is_command=True, trusted=allow_pipes)
-    return sources
 
 
 class AudioIndex:
@@ -60,31 +46,37 @@ class AudioIndex:
 
     def __init__(self, audio: PathLike, recordings: Collection[str], allow_pipes: bool = False) -> None:
         self._path = path = Path(audio)
+        self._files: dict[str, Path] = {}
+        self._listed: WavScp | None = None
         if not path.exists():
             raise ProsodyError(f"cannot read {audio}: No such file or directory")
+        note_input(path)
         if path.is_dir():
-            self._sources = {stem: AudioSource(str(file)) for stem, file in audio_files(path).items()}
+            self._files = audio_files(path)
         elif path.suffix == ".scp":
-            self._sources = read_wav_scp(path, allow_pipes)
+            self._listed = WavScp(path, allow_pipes)
         elif len(recordings) > 1:
             raise ProsodyError(f"{audio} is one file for {len(recordings)} recordings; give a folder or a wav.scp")
         else:
-            self._sources = dict.fromkeys(recordings, AudioSource(str(path)))
+            self._files = dict.fromkeys(recordings, path)
+
+    def _audio(self, recording: str, channel: str, audio_channel: int | None) -> AudioSource | None:
+        if self._listed:
+            return self._listed.audio(recording, channel, audio_channel)
+        if not self._files and self._path.is_file():
+            self._files[recording] = self._path  # lattices name their recording only now
+        return AudioSource(str(self._files[recording]), audio_channel) if recording in self._files else None
 
     def attach(self, channels: Sequence[Transcript]) -> list[Transcript]:
         """Point the channels of one recording at their audio."""
-        recording = channels[0].recording
-        if not self._sources and self._path.is_file() and self._path.suffix != ".scp":
-            self._sources[recording] = AudioSource(str(self._path))  # lattices name their recording only now
-        source = self._sources.get(recording) or self._sources.get(Path(recording).stem)
-        if source is None:
-            raise ProsodyError(f"{self._path} has no audio for the recording {recording}")
-        zero_based = any(channel.channel == "0" for channel in channels)
-        numbers = [channel_number(channel.channel) for channel in channels]
-        return [
-            replace(channel, audio=source._replace(channel=None if number is None else number + zero_based))
-            for channel, number in zip(channels, numbers)
-        ]
+        attached = []
+        for transcript, heard in zip(channels, audio_channels(channels)):
+            recording, channel = transcript.key
+            audio = self._audio(recording, channel, heard) or self._audio(Path(recording).stem, channel, heard)
+            if audio is None:
+                raise ProsodyError(f"{self._path} has no audio for the recording {recording}")
+            attached.append(replace(transcript, audio=audio))
+        return attached
 
 
 def with_audio(transcripts: Sequence[Transcript], audio: PathLike, allow_pipes: bool = False) -> list[Transcript]:

@@ -1,160 +1,175 @@
-"""Lhotse manifests. They are plain JSON, so Lhotse (which imports torch) is needed only to validate them."""
+"""A transcript as one Lhotse supervision or cut, and back. Manifests are plain JSON, so Lhotse (which imports torch)
+is needed only to validate them."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from prosody.acoustics.audio import open_audio
 from prosody.errors import at_line
 from prosody.files import PathLike, read_lines, write_bytes
-from prosody.formats.rows import MAX_SECONDS
-from prosody.transcript import Array, AudioSource, Phones, Transcript
+from prosody.formats.lent_times import spelling, with_times
+from prosody.formats.lhotse_alignments import MalformedError, items_of, joined_pieces, phones_in_words, read_items
+from prosody.formats.lhotse_recordings import Channel, Record, audio_of, recording_record
+from prosody.formats.utterances import CorpusSpeaker, main_speaker
+from prosody.spacing import split_words
+from prosody.transcript import ALL_CHANNELS, Phones, Transcript
 
-Record = dict[str, Any]
-_SHORTEST = 0.001  # Lhotse refuses a supervision without duration
-
-
-def _items(symbols: Sequence[str], start: Array, end: Array, scores: Array | None = None) -> list[list[Any]]:
-    start = np.maximum.accumulate(np.nan_to_num(start)) * np.isnan(start) + np.nan_to_num(start)
-    duration = np.nan_to_num(end - start)
-    confidence = [None] * len(symbols) if scores is None else [None if x != x else x for x in scores.tolist()]
-    return list(map(list, zip(symbols, start.round(6).tolist(), duration.round(6).tolist(), confidence)))
+SHORTEST = 0.001  # Lhotse refuses a supervision without duration
+_ARRAYS = {"su": np.int8, "su_prob": float, "scored": bool, "attached": bool}
+_PIECE_ALIGNMENTS = ("symbol", "token", "tokens")
 
 
-def supervision(transcript: Transcript, name: str, channel: int, start: float, end: float) -> Record:
+def supervision(transcript: Transcript, name: str, channel: Channel, start: float, end: float, **notes: Any) -> Record:
     """A supervision with the transcript's words. `custom` holds the columns that Lhotse has no place for."""
-    alignment = {"word": _items(transcript.words, transcript.start, transcript.end, transcript.confidence)}
+    alignment = {"word": items_of(transcript.words, transcript.start, transcript.end, transcript.confidence)}
     columns: Record = {
         "channel": transcript.channel,
         "no_start": np.flatnonzero(np.isnan(transcript.start)).tolist(),
         "no_end": np.flatnonzero(np.isnan(transcript.end)).tolist(),
+        **notes,
     }
     if (phones := transcript.phones) is not None:
-        alignment["phone"] = _items(phones.symbols, phones.start, phones.end)
+        alignment["phone"] = items_of(phones.symbols, phones.start, phones.end)
         columns["phone_word"] = phones.word.tolist()
-    for column in ("su", "su_prob", "scored", "text", "speakers"):
+    for column in (*_ARRAYS, "text", "speakers", "audio_channel"):
         if (values := getattr(transcript, column)) is not None:
-            columns[column] = values if isinstance(values, list) else values.tolist()
+            columns[column] = values.tolist() if isinstance(values, np.ndarray) else values
     if transcript.annotations:
         columns["annotations"] = {key: values.tolist() for key, values in transcript.annotations.items()}
     record = {
         "id": name,
         "recording_id": transcript.recording,
         "start": round(start, 6),
-        "duration": round(max(end - start, _SHORTEST), 6),
+        "duration": round(max(end - start, SHORTEST), 6),
         "channel": channel,
-        "text": " ".join(filter(None, transcript.display)),
+        "text": transcript.joined(),
+        "language": transcript.language,
+        "speaker": main_speaker(transcript),
         "custom": {"prosody": columns},
         "alignment": alignment,
     }
-    if transcript.speakers and len(set(transcript.speakers)) == 1 and transcript.speakers[0]:
-        record["speaker"] = transcript.speakers[0]
-    return record
+    return {key: value for key, value in record.items() if value is not None}
 
 
 def cut(transcript: Transcript) -> Record:
     """A whole channel as one cut with one supervision."""
     name = f"{transcript.recording}-{transcript.channel}"
-    duration = max((transcript.time_span(0, len(transcript)) or (0, 0))[1], _SHORTEST)
-    record: Record = {"id": name, "start": 0, "channel": 0, "type": "MonoCut"}
-    if (audio := transcript.audio) is not None:
-        with open_audio(audio) as sound:
-            duration, channels = sound.frames / sound.samplerate, list(range(sound.channels))
-            kind = "command" if audio.is_command else "file"
-            record["channel"] = (audio.channel or 0) if sound.channels > 1 else 0
-            record["recording"] = {
-                "id": transcript.recording,
-                "sources": [{"type": kind, "channels": channels, "source": audio.path}],
-                "sampling_rate": sound.samplerate,
-                "num_samples": sound.frames,
-                "duration": duration,
-                "channel_ids": channels,
-            }
-    supervisions = [supervision(transcript, name, record["channel"], 0, duration)]
-    return {**record, "duration": duration, "supervisions": supervisions}
+    recording, (channel,) = recording_record([transcript])
+    _, last_time = transcript.time_span(0, len(transcript)) or (0, 0)
+    duration = recording["duration"] if recording else max(last_time, SHORTEST)
+    whole = supervision(transcript, name, channel, 0, duration)
+    if len(set(transcript.speakers or [])) > 1:
+        whole.pop("speaker", None)
+    kind = "MultiCut" if isinstance(channel, list) else "MonoCut"
+    record = {"id": name, "start": 0, "channel": channel, "type": kind, "duration": duration, "supervisions": [whole]}
+    return {**record, "recording": recording} if recording else record
+
+
+def json_line(record: Record) -> str:
+    return json.dumps(record, ensure_ascii=False) + "\n"
 
 
 def write_cuts(path: PathLike, transcripts: Iterable[Transcript]) -> None:
     with write_bytes(path) as stream:
         for transcript in transcripts:
-            stream.write(json.dumps(cut(transcript), ensure_ascii=False).encode() + b"\n")
+            stream.write(json_line(cut(transcript)).encode())
 
 
-def _columns(items: list[Any]) -> tuple[list[str], Array, Array, Array]:
-    fields = ("symbol", "start", "duration", "score")
-    rows = [[item.get(field) for field in fields] if isinstance(item, dict) else item for item in items]
-    start, duration, scores = np.array([(*row, None)[1:4] for row in rows], float).reshape(len(rows), 3).T
-    if (np.abs([start, duration]) >= MAX_SECONDS).any():
-        raise ValueError("a time is absurdly large")
-    return [str(row[0]) for row in rows], start.copy(), (start + duration).round(6), scores
+@contextmanager
+def reading_record(name: object, line: int) -> Iterator[None]:
+    """Turn whatever is wrong with a record into an error that names its line."""
+    try:
+        yield
+    except MalformedError as malformed:
+        raise at_line(name, line, str(malformed)) from None
+    except KeyError as missing:
+        raise at_line(name, line, f"this Lhotse record lacks the field `{missing.args[0]}`") from None
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError):
+        problem = "a field of this Lhotse record has the wrong type or length; check it with `lhotse validate`"
+        raise at_line(name, line, problem) from None
 
 
-def phones_in_words(items: list[Any], start: Array, end: Array) -> Phones:
-    symbols, phone_start, phone_end, _ = _columns(items)
-    middle = (phone_start + phone_end) / 2
-    word = np.searchsorted(start, middle) - 1
-    kept = np.flatnonzero((word >= 0) & (middle <= end[word]))
-    return Phones([symbols[row] for row in kept], word[kept], phone_start[kept], phone_end[kept])
+def own_columns(record: Record) -> Record:
+    """What we wrote into a supervision's `custom`; empty for those of others."""
+    return (record.get("custom") or {}).get("prosody") or {}
 
 
-def _from_supervision(record: Record) -> Transcript:
-    alignment = record.get("alignment") or {}
-    ours = (record.get("custom") or {}).get("prosody") or {}
-    number = record.get("channel", 0)
-    channel = ours.get("channel") or (str(number + 1) if isinstance(number, int) else "mix")
-    name = str(record["recording_id"])
-    if (items := alignment.get("word", alignment.get("words"))) is None:
+def channels_of(record: Record) -> list[int]:
+    given = record.get("channel", 0)
+    channels = given if isinstance(given, list) else [given]
+    if not channels or not all(isinstance(number, int) and number >= 0 for number in channels):
+        raise MalformedError("a channel must be a number from 0 up, or a list of such")
+    return channels
+
+
+def _named_channel(record: Record) -> tuple[str, int]:
+    """The channel's name, counted from 1, and its audio channel."""
+    channels = channels_of(record)
+    if len(channels) == 1:
+        return str(channels[0] + 1), channels[0] if "channel" in record else ALL_CHANNELS
+    is_all = channels == list(range(len(channels)))
+    return "mix" if is_all else "+".join(str(number + 1) for number in channels), ALL_CHANNELS
+
+
+def _ours(record: Record, columns: Record) -> Transcript:
+    alignment = record["alignment"]
+    words, start, end, scores = read_items(alignment["word"])
+    start[columns.get("no_start", [])] = end[columns.get("no_end", [])] = np.nan
+    found: Record = {name: np.array(columns[name], dtype) for name, dtype in _ARRAYS.items() if name in columns}
+    found |= {name: [str(value) for value in columns[name]] for name in ("text", "speakers") if name in columns}
+    annotations = {name: np.array(values) for name, values in columns.get("annotations", {}).items()}
+    if any(np.shape(values) != (len(words),) for values in (*found.values(), *annotations.values())):
+        raise MalformedError("custom.prosody does not have a value for each word; remove it if the words were changed")
+    if "speakers" in found:
+        known = record.get("speaker")
+        found["speakers"] = [CorpusSpeaker(name) if name == known else name for name in found["speakers"]]
+    if "phone_word" in columns:
+        symbols, phone_start, phone_end, _ = read_items(alignment["phone"])
+        found["phones"] = Phones(symbols, np.array(columns["phone_word"], int), phone_start, phone_end)
+    if "audio_channel" in columns:
+        found["audio_channel"] = int(columns["audio_channel"])
+    confidence = None if np.isnan(scores).all() else scores
+    key = str(record["recording_id"]), str(columns["channel"])
+    return Transcript(*key, words, start, end, confidence, annotations=annotations or None, **found)
+
+
+def _theirs(record: Record) -> Transcript:
+    recording, (channel, audio_channel) = str(record["recording_id"]), _named_channel(record)
+    alignment, text = record.get("alignment") or {}, record.get("text") or ""
+    aligned_words = alignment.get("word") or alignment.get("words")
+    pieces = next(filter(None, map(alignment.get, _PIECE_ALIGNMENTS)), None)
+    if not aligned_words and not pieces:
         # The supervision's own edges are a segmentation, so they are not taken for word times.
-        transcript = Transcript.from_words((record.get("text") or "").split(), None, None, name, channel)
-    else:
-        words, start, end, scores = _columns(items)
-        start[ours.get("no_start", [])] = end[ours.get("no_end", [])] = np.nan
-        confidence = None if np.isnan(scores).all() else scores
-        transcript = Transcript(name, channel, words, start, end, confidence)
-        if "phone_word" in ours:
-            symbols, phone_start, phone_end, _ = _columns(alignment["phone"])
-            phones = Phones(symbols, np.array(ours["phone_word"], int), phone_start, phone_end)
-            transcript = replace(transcript, phones=phones)
-        elif words and (items := alignment.get("phone", alignment.get("phones"))):
-            transcript = replace(transcript, phones=phones_in_words(items, start, end))
-        if not ours:  # aligners write silence as a word without a symbol
-            transcript = transcript.take(np.flatnonzero([bool(word.strip()) for word in words]))
-            shown = (record.get("text") or "").split()
-            transcript = replace(transcript, text=shown if len(shown) == len(transcript) else None)
-    speaker = record.get("speaker")
-    changes: Record = {"speakers": ours.get("speakers", [str(speaker)] * len(transcript) if speaker else None)}
-    for column, dtype in (("su", np.int8), ("su_prob", float), ("scored", bool)):
-        if column in ours:
-            changes[column] = np.array(ours[column], dtype)
-    if "text" in ours:
-        changes["text"] = [str(word) for word in ours["text"]]
-    if any(values is not None and len(values) != len(transcript) for values in changes.values()):
-        raise ValueError("custom.prosody does not have a value for each word")
-    annotations = {
-        key: np.array(values).reshape(len(transcript)) for key, values in ours.get("annotations", {}).items()
-    }
-    return replace(transcript, **changes, annotations=annotations or None)
+        split = split_words(text)
+        attached = np.array([is_attached for _, is_attached in split], bool)
+        transcript = Transcript.from_words([word for word, _ in split], None, None, recording, channel)
+        return replace(transcript, attached=attached if attached.any() else None, audio_channel=audio_channel)
+    words, start, end, scores = read_items(aligned_words) if aligned_words else joined_pieces(read_items(pieces))
+    confidence = None if np.isnan(scores).all() else scores
+    transcript = Transcript(recording, channel, words, start, end, confidence, audio_channel=audio_channel)
+    if words and (phones := alignment.get("phone") or alignment.get("phones")):
+        transcript = replace(transcript, phones=phones_in_words(phones, start, end))
+    # Aligners write silence as a word without a symbol.
+    transcript = transcript.take(np.flatnonzero([bool(word.strip()) for word in words]))
+    written = Transcript.from_words(text)
+    if len(written) and spelling(written) == spelling(transcript):
+        shown = with_times(written, transcript)
+        return replace(transcript, text=shown.text, attached=shown.attached)
+    return transcript
 
 
-def _audio_of(recording: Record | None, channel: Any, allow_pipes: bool) -> AudioSource | None:
-    for source in (recording or {}).get("sources", []):
-        is_command = source["type"] == "command"
-        if (source["type"] == "file" or is_command) and (not isinstance(channel, int) or channel in source["channels"]):
-            number = source["channels"].index(channel) if isinstance(channel, int) else None
-            return AudioSource(source["source"], number, is_command, is_command and allow_pipes)
-    return None
-
-
-def pieces(record: Record, allow_pipes: bool = False) -> Iterator[tuple[float, Transcript]]:
-    """The supervisions of a cut, or a supervision itself, each with its start in the recording."""
-    is_cut = "supervisions" in record
-    offset = float(record["start"]) if is_cut else 0.0
-    for part in record["supervisions"] if is_cut else [record]:
-        audio = _audio_of(record.get("recording"), part.get("channel", 0), allow_pipes)
-        yield offset + float(part["start"]), replace(_from_supervision(part), audio=audio)
+def from_supervision(record: Record) -> Transcript:
+    """The supervision's words, with their times as they stand in it."""
+    columns = own_columns(record)
+    transcript = _ours(record, columns) if columns else _theirs(record)
+    if transcript.speakers is None and (speaker := record.get("speaker")) not in (None, ""):
+        transcript = replace(transcript, speakers=[CorpusSpeaker(speaker)] * len(transcript))
+    return replace(transcript, language=str(record["language"])) if record.get("language") else transcript
 
 
 def read_cuts(path: PathLike) -> list[Transcript]:
@@ -162,7 +177,12 @@ def read_cuts(path: PathLike) -> list[Transcript]:
     transcripts = []
     for number, line in enumerate(read_lines(path), 1):
         try:
-            transcripts += [transcript for _, transcript in pieces(json.loads(line), allow_pipes=True)]
-        except (ValueError, KeyError, TypeError) as error:
-            raise at_line(path, number, f"not a Lhotse cut ({error}); run its stage again") from None
+            record = json.loads(line)
+        except ValueError:
+            raise at_line(path, number, "not a Lhotse cut; run its stage again") from None
+        with reading_record(path, number):
+            for part in record["supervisions"]:
+                recording = record.get("recording")
+                audio = recording and audio_of(recording, channels_of(part), Path(path).parent, allow_pipes=True)
+                transcripts.append(replace(from_supervision(part), audio=audio))
     return transcripts

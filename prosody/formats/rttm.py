@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.channels import channel_number
+from prosody.channels import audio_channels
 from prosody.errors import ProsodyError, at_line
 from prosody.files import PathLike, read_lines
 from prosody.formats.output import decimal, field, filled_times
@@ -40,10 +40,11 @@ def _objects(source: Source, types: tuple[str, ...]) -> Iterator[tuple[int, list
             yield (number, fields, start, round(start + source.number(number, fields[4].rstrip("*"), "duration"), 6))
 
 
-def read_turns(path: PathLike) -> dict[str, list[Turn]]:
-    turns = defaultdict(list)
+def read_turns(path: PathLike) -> dict[str, dict[str, list[Turn]]]:
+    """By recording and channel."""
+    turns: dict[str, dict[str, list[Turn]]] = {}
     for _, fields, start, end in _objects(Source(path, read_lines(path)), ("SPEAKER",)):
-        turns[fields[1]].append(Turn(fields[7], start, end))
+        turns.setdefault(fields[1], {}).setdefault(fields[2], []).append(Turn(fields[7], start, end))
     return turns
 
 
@@ -94,12 +95,12 @@ def _orderly(start: Array, end: Array) -> tuple[Array, Array]:
 def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tuple[float, str]]:
     start, end = _orderly(*filled_times(transcript, "RTTM"))
     speakers = [field(name or own_name) for name in transcript.speakers or [""] * len(transcript)]
-    guessed = np.isnan(transcript.start).tolist(), np.isnan(transcript.end).tolist()
+    start_marks, end_marks = np.where(np.isnan([transcript.start, transcript.end]), "*", "").tolist()
     scores = np.full(len(transcript), np.nan) if transcript.confidence is None else transcript.confidence
 
     def line(kind: str, first: int, last: int, *rest: str) -> tuple[float, str]:
-        stars = ("*" * guessed[0][first], "*" * guessed[1][last]) if kind == "LEXEME" else ("", "")
-        times = decimal(start[first]) + stars[0], decimal(end[last] - start[first]) + stars[1]
+        start_mark, end_mark = (start_marks[first], end_marks[last]) if kind == "LEXEME" else ("", "")
+        times = decimal(start[first]) + start_mark, decimal(end[last] - start[first]) + end_mark
         return start[first], " ".join([kind, field(transcript.recording), str(channel), *times, *rest]) + "\n"
 
     for speaker in dict.fromkeys(speakers):
@@ -120,9 +121,8 @@ def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tupl
 def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
     """Channels are numbered, as RTTM demands. Without speaker labels, the channel's name is the speaker's."""
     for channels in by_recording(transcripts).values():
-        numbers = [channel_number(channel.channel) for channel in channels]
-        usable = len(set(numbers)) == len(numbers) and all(n is not None and n >= 0 for n in numbers)
-        for place, (transcript, number) in enumerate(zip(channels, numbers)):
-            name = f"{transcript.recording}_{transcript.channel}"
-            lines = _lines(transcript, 1 + ((number or 0) if usable else place), name)
+        heard = [number for number in audio_channels(channels) if number is not None]
+        numbers = heard if len(set(heard)) == len(channels) else range(len(channels))
+        for transcript, number in zip(channels, numbers):
+            lines = _lines(transcript, number + 1, f"{transcript.recording}_{transcript.channel}")
             yield from (text for _, text in sorted(lines, key=lambda pair: pair[0]))

@@ -1,6 +1,10 @@
 """Writing transcripts: choosing the format, and where its files go."""
 
-from collections.abc import Iterable, Sequence
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
@@ -8,12 +12,14 @@ from typing import Any
 from urllib.parse import quote
 
 from prosody.errors import ProsodyError
-from prosody.files import PathLike, write_bytes
+from prosody.files import PathLike, note_input, write_bytes
+from prosody.formats.output import field
+from prosody.outputs import all_or_nothing
 from prosody.transcript import Transcript, by_recording
 
 _MODULES = {
-    "lhotse": "supervisions",
-    "kaldi": "kaldi_dir",
+    "lhotse": "lhotse_output",
+    "kaldi": "kaldi_output",
     "json": "json_words",
     "srt": "subtitles",
     "vtt": "subtitles",
@@ -21,7 +27,10 @@ _MODULES = {
 WRITABLE = ("ctm", "json", "kaldi", "lhotse", "mde", "rttm", "srt", "text", "textgrid", "tsv", "vtt")
 _SUFFIXES = {name: name for name in ("ctm", "json", "mde", "rttm", "srt", "stm", "textgrid", "tsv", "vtt")}
 _SUFFIXES |= {"txt": "text", "jsonl": "lhotse"}
-_LINE_BY_LINE = ("ctm", "lhotse", "mde", "rttm", "text", "tsv")
+_LINE_BY_LINE = ("ctm", "mde", "rttm", "text", "tsv")
+_LONGEST_STEM = 200  # file systems allow 255 bytes, and a suffix follows
+
+_log = logging.getLogger(__name__)
 
 
 def _module(name: str) -> Any:
@@ -32,17 +41,67 @@ def _by_suffix(path: PathLike) -> str | None:
     return _SUFFIXES.get(Path(str(path).lower().removesuffix(".gz")).suffix[1:])
 
 
-def _checked(name: str, known: Sequence[str], verb: str) -> str:
-    if name not in known:
-        raise ProsodyError(f"cannot {verb} the format {name}; choose from {', '.join(known)}")
+def output_format(path: PathLike, format: str | None, default: str = "text") -> str:
+    name = format or _by_suffix(path)
+    if name is None and Path(path).suffix and not _is_folder(path):
+        raise ProsodyError(f"cannot tell the format of {path}; pass --format with one of {', '.join(WRITABLE)}")
+    if (name := name or default) not in WRITABLE:
+        raise ProsodyError(f"cannot write the format {name}; choose from {', '.join(WRITABLE)}")
     return name
 
 
-def output_format(path: PathLike, format: str | None, default: str = "text") -> str:
-    name = format or _by_suffix(path)
-    if name is None and Path(path).suffix and not Path(path).is_dir():
-        raise ProsodyError(f"cannot tell the format of {path}; pass --format with one of {', '.join(WRITABLE)}")
-    return _checked(name or default, WRITABLE, "write")
+def _is_folder(path: PathLike) -> bool:
+    return str(path).endswith("/") or Path(path).is_dir()
+
+
+def _with_distinct_keys(transcripts: Sequence[Transcript]) -> Sequence[Transcript]:
+    """Number the recordings of transcripts that a reader would take for one, as those of a batch with default ids."""
+    keys = [(field(transcript.recording), field(transcript.channel)) for transcript in transcripts]
+    if len(set(keys)) == len(keys):
+        return transcripts
+    taken, seen, distinct = {recording for recording, _ in keys}, Counter[tuple[str, str]](), []
+    for transcript, key in zip(transcripts, keys):
+        seen[key] += 1
+        if seen[key] > 1:
+            while field(renamed := f"{transcript.recording}-{seen[key]}") in taken:
+                seen[key] += 1
+            transcript = replace(transcript, recording=renamed)
+        distinct.append(transcript)
+    (recording, channel), _ = seen.most_common(1)[0]
+    _log.warning(f"several transcripts are {recording}, channel {channel}; the later ones' recordings are numbered")
+    return distinct
+
+
+def _file_stem(recording: str, taken: set[str]) -> str:
+    """An id that is too long for a file's name, or equal to another but for case, ends in a hash of itself."""
+    stem = quote(recording, safe=" ")
+    if not stem or len(stem) > _LONGEST_STEM or stem.lower() in taken:
+        stem = f"{stem[:_LONGEST_STEM]}~{hashlib.sha256(recording.encode()).hexdigest()[:12]}"
+    taken.add(stem.lower())
+    return stem
+
+
+def _with_audio_noted(parts: Iterable[Sequence[Transcript]]) -> Iterator[Sequence[Transcript]]:
+    for part in parts:
+        for path in {transcript.audio.path for transcript in part if transcript.audio}:
+            note_input(path)
+        yield part
+
+
+def _write_file(parts: Iterable[Sequence[Transcript]], path: PathLike, name: str, options: dict[str, Any]) -> None:
+    if name == "lhotse":
+        _module(name).write_manifests(parts, path)
+        return
+    options = {**options, "format": name} if _MODULES.get(name) == "subtitles" else {}
+    groups = parts if name in _LINE_BY_LINE else [list(chain.from_iterable(parts))]
+    with write_bytes(path) as stream:
+        for number, group in enumerate(groups):
+            lines = _module(name).write(group, **options)
+            if number and name == "tsv":
+                lines = islice(lines, 1, None)  # the header is there already
+            elif number and name == "text":
+                lines = chain(["\n"], lines)
+            stream.write("".join(lines).encode())
 
 
 def write(transcripts: Sequence[Transcript], path: PathLike = "-", format: str | None = None, **options: Any) -> None:
@@ -55,19 +114,16 @@ def write(transcripts: Sequence[Transcript], path: PathLike = "-", format: str |
 
 def write_parts(parts: Iterable[Sequence[Transcript]], path: PathLike, format: str | None, **options: Any) -> None:
     """As `write`, for groups of whole recordings. Where the format allows, only one group is held at a time."""
-    name = output_format(path, format)
-    if name == "kaldi":
-        _module(name).write_folder(list(chain.from_iterable(parts)), path)
-    elif str(path).endswith("/") or Path(path).is_dir():
-        suffix = {"text": "txt", "lhotse": "jsonl", "textgrid": "TextGrid"}.get(name, name)
-        for recording, channels in chain.from_iterable(by_recording(part).items() for part in parts):
-            write(channels, Path(path) / f"{quote(recording, safe=' ')}.{suffix}", name, **options)
-    else:
-        options = {**options, "format": name} if _MODULES.get(name) == "subtitles" else {}
-        groups = parts if name in _LINE_BY_LINE else [list(chain.from_iterable(parts))]
-        with write_bytes(path) as stream:
-            for number, group in enumerate(groups):
-                lines = islice(
-                    _module(name).write(group, **options), bool(number and name == "tsv"), None
-                )  # one header
-                stream.write("".join(["\n" * bool(number and name == "text"), *lines]).encode())
+    name, parts = output_format(path, format), _with_audio_noted(parts)
+    if name != "text" or _is_folder(path):  # one text file shows no ids
+        parts = map(_with_distinct_keys, parts)
+    with all_or_nothing(gather=True):
+        if name == "kaldi":
+            _module(name).write_folder(list(chain.from_iterable(parts)), path)
+        elif _is_folder(path):
+            suffix = {"text": "txt", "lhotse": "jsonl", "textgrid": "TextGrid"}.get(name, name)
+            taken: set[str] = set()
+            for recording, channels in chain.from_iterable(by_recording(part).items() for part in parts):
+                _write_file([channels], Path(path) / f"{_file_stem(recording, taken)}.{suffix}", name, options)
+        else:
+            _write_file(parts, path, name, options)

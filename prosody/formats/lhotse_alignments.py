@@ -1,0 +1,113 @@
+"""Lhotse's alignment items: `[symbol, start, duration, score]`, as words, word pieces or phones."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prosody.errors import ProsodyError
+from prosody.formats.rows import MAX_SECONDS
+from prosody.spacing import is_unspaced
+from prosody.transcript import Array, Phones, Transcript
+
+_FIELDS = ("symbol", "start", "duration", "score")
+_WORD_START = "▁"
+_BYTE = re.compile(r"<0x([0-9A-Fa-f]{2})>")
+
+
+class MalformedError(ProsodyError):
+    """What is wrong with a record. Its reader adds the file and the line."""
+
+
+class Items(NamedTuple):
+    symbols: list[str]
+    start: Array
+    end: Array
+    scores: Array
+
+
+def items_of(symbols: Sequence[str], start: Array, end: Array, scores: Array | None = None) -> list[list[Any]]:
+    """Lhotse has no unknown times, so such an item starts with the one before it, and has no duration."""
+    known = np.nan_to_num(start)
+    start = np.where(np.isnan(start), np.maximum.accumulate(known), known)
+    duration = np.nan_to_num(end - start)
+    confidence = [None] * len(symbols) if scores is None else [None if x != x else x for x in scores.tolist()]
+    return list(map(list, zip(symbols, start.round(6).tolist(), duration.round(6).tolist(), confidence)))
+
+
+def _row(item: Any) -> list[Any]:
+    row = [item.get(name) for name in _FIELDS] if isinstance(item, dict) else item
+    if not isinstance(row, list) or len(row) not in (3, 4) or not isinstance(row[0], str | int):
+        raise MalformedError("an alignment item is not [symbol, start, duration] with an optional score")
+    return [*row, None][: len(_FIELDS)]
+
+
+def read_items(items: Any) -> Items:
+    if not isinstance(items, list):
+        raise MalformedError("an alignment is not a list of items")
+    rows = [_row(item) for item in items]
+    try:
+        start, duration, scores = np.array([numbers for _, *numbers in rows], float).reshape(len(rows), 3).T
+    except (ValueError, TypeError, OverflowError):
+        raise MalformedError("an alignment item's start, duration or score is not a number") from None
+    if (np.abs([start, duration]) >= MAX_SECONDS).any():
+        raise MalformedError("an alignment item's time is absurdly large; times are in seconds")
+    return Items([str(symbol) for symbol, *_ in rows], start.copy(), (start + duration).round(6), scores)
+
+
+def _decoded(symbols: list[str]) -> list[str]:
+    """A character that SentencePiece spells as bytes stands at its first byte, and the others are empty."""
+    decoder, decoded, first = codecs.getincrementaldecoder("utf-8")("replace"), list(symbols), None
+    for at, symbol in enumerate(symbols):
+        if byte := _BYTE.fullmatch(symbol):
+            first, decoded[at] = at if first is None else first, ""
+            if character := decoder.decode(bytes.fromhex(byte[1])):
+                decoded[first], first = character, None
+    return decoded
+
+
+def joined_pieces(pieces: Items) -> Items:
+    """Words from SentencePiece's pieces. In scripts without spaces each piece is a word, so that it keeps its time.
+
+    If no piece has the mark of a word's start, they are words already. icefall's scores are no confidences.
+    """
+    is_marked = any(_WORD_START in symbol for symbol in pieces.symbols)
+    words: list[str] = []
+    first: list[int] = []
+    last: list[int] = []
+    begun_at: int | None = None  # a lone mark begins the next word
+    for at, symbol in enumerate(_decoded(pieces.symbols)):
+        if symbol.startswith(_WORD_START):
+            begun_at = at
+        if text := symbol.replace(_WORD_START, " ").strip():
+            continues = is_marked and begun_at is None and bool(words)
+            if continues and not (text[0].isalnum() and (is_unspaced(text[0]) or is_unspaced(words[-1][-1]))):
+                words[-1], last[-1] = words[-1] + text, at
+            else:
+                words.append(text)
+                first.append(at if begun_at is None else begun_at)
+                last.append(at)
+            begun_at = None
+    return Items(words, pieces.start[first], pieces.end[last], np.full(len(words), np.nan))
+
+
+def phones_in_words(items: list[Any], start: Array, end: Array) -> Phones:
+    symbols, phone_start, phone_end, _ = read_items(items)
+    middle = (phone_start + phone_end) / 2
+    word = np.searchsorted(start, middle) - 1
+    kept = np.flatnonzero((word >= 0) & (middle <= end[word]))
+    return Phones([symbols[row] for row in kept], word[kept], phone_start[kept], phone_end[kept])
+
+
+def shifted(transcript: Transcript, seconds: float) -> Transcript:
+    def later(times: Array) -> Array:
+        return (times + seconds).round(6)
+
+    if not seconds:
+        return transcript
+    phones = transcript.phones
+    phones = phones and replace(phones, start=later(phones.start), end=later(phones.end))
+    return replace(transcript, start=later(transcript.start), end=later(transcript.end), phones=phones)

@@ -1,0 +1,52 @@
+"""Sentences as the utterances of a corpus, for Kaldi and Lhotse: their times within the audio, and their speakers."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prosody.acoustics.audio import AudioInfo, audio_info
+from prosody.formats.output import sentence_times
+from prosody.transcript import AudioSource, Transcript
+
+
+class CorpusSpeaker(str):
+    """A speaker's name that means one person in all recordings. A plain label, as a diariser's 0, holds only in one."""
+
+    __slots__ = ()
+
+
+class Utterance(NamedTuple):
+    sentence: Transcript
+    number: int
+    start: float
+    end: float
+
+
+class AudioFacts:
+    """Looks at each file once, since finding its length may mean decoding it."""
+
+    def __init__(self) -> None:
+        self._known: dict[AudioSource, AudioInfo] = {}
+
+    def of(self, audio: AudioSource) -> AudioInfo:
+        whole = audio._replace(channel=None)
+        if whole not in self._known:
+            self._known[whole] = audio_info(whole)
+        return self._known[whole]
+
+
+def main_speaker(sentence: Transcript) -> str | None:
+    """Who says most of it, by a name that no one else has in another recording."""
+    if not (labels := Counter(filter(None, sentence.speakers or []))):
+        return None
+    label = max(labels, key=labels.__getitem__)
+    return label if isinstance(label, CorpusSpeaker) else f"{sentence.recording}-{label}"
+
+
+def utterances(transcript: Transcript, purpose: str, shortest: float, duration: float | None) -> Iterator[Utterance]:
+    """Each sentence, made at least `shortest` seconds long, and kept within the audio's duration."""
+    last = math.inf if duration is None else math.floor(duration * 1000) / 1000
+    for number, (sentence, start, end) in enumerate(sentence_times(transcript, purpose), 1):
+        end = min(max(end, start + shortest), last)
+        yield Utterance(sentence, number, max(min(start, end - shortest), 0.0), end)
