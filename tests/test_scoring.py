@@ -14,7 +14,7 @@ from scipy.stats import binomtest
 
 import prosody
 from prosody.scoring.alignment import with_reference_labels, word_errors
-from prosody.scoring.metrics import count, intervals, sign_test
+from prosody.scoring.metrics import count, sign_test
 from prosody.words import labelled_by_marks, units_from_marks
 
 WORDS = st.lists(st.sampled_from("abcd"), min_size=1, max_size=15)
@@ -103,13 +103,6 @@ def test_the_sign_test_and_dser_against_brute_force(pairs):
     assert p == pytest.approx(binomtest(wins, wins + losses).pvalue if wins + losses else 1)
     units = [set(zip([-1, *np.flatnonzero(side)], np.flatnonzero(side))) for side in (first, second)]
     assert count(first, second).wrong_units == len(units[0] - units[1])
-
-
-def test_the_interval_has_the_width_of_a_binomial_one():
-    random = np.random.default_rng(0)
-    truth = random.random(40000) < 0.2
-    low, high = intervals(truth, truth ^ (random.random(40000) < 0.1))["ber"]
-    assert high - low == pytest.approx(100 * 2 * 1.96 * (0.1 * 0.9 / 40000) ** 0.5, rel=0.2)
 
 
 def test_a_missing_recording_counts_as_missed_and_an_unknown_one_is_an_error():

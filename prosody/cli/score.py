@@ -10,7 +10,8 @@ from prosody.errors import ProsodyError
 from prosody.files import write_text
 from prosody.formats import read
 from prosody.scoring.compare import Comparison, by_mark, by_speaker, compare, decisions, overall
-from prosody.scoring.metrics import intervals, sign_test
+from prosody.scoring.intervals import intervals
+from prosody.scoring.metrics import sign_test
 from prosody.scoring.tables import interval, p_value, score_table, table
 from prosody.words import token_of
 

@@ -20,7 +20,8 @@ from prosody.recipe.products import Product, require
 from prosody.recipe.workspace import CUTS, MAIN_FOLD, Recipe
 from prosody.report.page import Findings, write_report
 from prosody.scoring.compare import Comparison, by_mark, compare, decisions, overall
-from prosody.scoring.metrics import Score, calibration_error, count, intervals, sign_test
+from prosody.scoring.intervals import intervals
+from prosody.scoring.metrics import Score, calibration_error, count, sign_test
 from prosody.scoring.tables import interval, p_value, score_table, table
 from prosody.transcript import Array, Transcript
 
@@ -49,9 +50,7 @@ def _collect(recipe: Recipe, dataset: str) -> Results:
         if not (tests := list(transcripts(recipe, dataset, fold, "test"))):
             continue
         segmented = read_cuts(folder / CUTS)
-        comparisons += [
-            Comparison(test, replace(own, audio=test.audio), len(test)) for test, own in zip(tests, segmented)
-        ]
+        comparisons += [Comparison(test, replace(own, audio=test.audio), test) for test, own in zip(tests, segmented)]
         references += transcripts(recipe, dataset[: dataset.find("/") + 1] + "ref", fold, "test")
         with np.load(folder / "posteriors.npz") as stored:
             for name in stored.files:

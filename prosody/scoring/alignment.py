@@ -1,30 +1,48 @@
 """Lining up two word sequences, to carry boundaries one way and times the other (Kolář 8.4)."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 
 from prosody.transcript import Array, Transcript
 from prosody.words import split_marks, token_of
 
 MAX_DISTANCE = 2.0  # seconds between a reference boundary and the word that takes it
+_LONGEST_SPELLED = 200  # words; the letters of a longer stretch without one right word are unrelated
+_FAR = 0.25  # with this share of errors for sure, searching a narrow band first only wastes time
 
 
 def _numbered(*sequences: Sequence[str]) -> list[list[int]]:
-    number: dict[str, int] = {}
-    return [[number.setdefault(token_of(word), len(number)) for word in words] for words in sequences]
+    """The most frequent tokens get the numbers below 256, which RapidFuzz looks up fastest."""
+    tokens = [list(map(token_of, words)) for words in sequences]
+    number = {token: rank for rank, (token, _) in enumerate(Counter(chain(*tokens)).most_common())}
+    return [list(map(number.__getitem__, words)) for words in tokens]
+
+
+def _least_errors(reference: list[int], hypothesis: list[int]) -> int:
+    """A lower bound on the distance, from which RapidFuzz widens its search."""
+    ours, theirs = Counter(reference), Counter(hypothesis)
+    return max((ours - theirs).total(), (theirs - ours).total())
+
+
+def _edits(reference: Sequence[str], hypothesis: Sequence[str]) -> Editops:
+    numbers = _numbered(reference, hypothesis)
+    least = _least_errors(*numbers)
+    is_far = least > _FAR * max(map(len, numbers))
+    return Levenshtein.editops(*numbers, score_hint=None if is_far else max(2 * least, 64))
 
 
 def word_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> int:
-    return Levenshtein.distance(*_numbered(reference, hypothesis), score_hint=64)
+    return len(_edits(reference, hypothesis))
 
 
-def stretches(reference: Sequence[str], hypothesis: Sequence[str]) -> Iterator[tuple[bool, range, range]]:
-    """Alternate stretches of differing and of equal words: whether equal, and the indices on each side."""
+def _stretches(edits: Editops) -> Iterator[tuple[bool, range, range]]:
     done = (0, 0)
-    for block in Levenshtein.editops(*_numbered(reference, hypothesis), score_hint=64).as_matching_blocks():
+    for block in edits.as_matching_blocks():
         if (block.a, block.b) != done:
             yield False, range(done[0], block.a), range(done[1], block.b)
         done = (block.a + block.size, block.b + block.size)
@@ -32,19 +50,27 @@ def stretches(reference: Sequence[str], hypothesis: Sequence[str]) -> Iterator[t
             yield True, range(block.a, done[0]), range(block.b, done[1])
 
 
+def stretches(reference: Sequence[str], hypothesis: Sequence[str]) -> Iterator[tuple[bool, range, range]]:
+    """Alternate stretches of differing and of equal words: whether equal, and the indices on each side."""
+    return _stretches(_edits(reference, hypothesis))
+
+
 def _ends_by_spelling(reference: Sequence[str], hypothesis: Sequence[str]) -> Array:
     """Within a stretch of differing words, the hypothesis word (or -1) whose end is nearest by letters."""
     spelled = [[token_of(word) + " " for word in words] for words in (reference, hypothesis)]
     ours, theirs = (np.cumsum([0, *map(len, words)]) for words in spelled)
-    steps = Levenshtein.opcodes("".join(spelled[0]), "".join(spelled[1]))
-    places = np.interp(ours[1:], [0, *(s.src_end for s in steps)], [0, *(s.dest_end for s in steps)])
+    if min(len(reference), len(hypothesis)) > _LONGEST_SPELLED:
+        places = ours[1:] * theirs[-1] / ours[-1]
+    else:
+        steps = Levenshtein.opcodes("".join(spelled[0]), "".join(spelled[1]))
+        places = np.interp(ours[1:], [0, *(s.src_end for s in steps)], [0, *(s.dest_end for s in steps)])
     return np.searchsorted((theirs[1:] + theirs[:-1]) / 2, places) - 1
 
 
-def matching_ends(reference: Sequence[str], hypothesis: Sequence[str]) -> Array:
-    """For each reference word, the hypothesis word after which it ends; -1 is before the first."""
-    ends = np.zeros(len(reference), int)
-    for equal, ours, theirs in stretches(reference, hypothesis):
+def ends_and_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> tuple[Array, int]:
+    """For each reference word, the hypothesis word after which it ends (-1: before the first); and the word errors."""
+    ends, edits = np.zeros(len(reference), int), _edits(reference, hypothesis)
+    for equal, ours, theirs in _stretches(edits):
         if equal:
             ends[ours.start : ours.stop] = np.arange(theirs.start, theirs.stop)
         elif len(ours) == 1 or not theirs:
@@ -52,15 +78,19 @@ def matching_ends(reference: Sequence[str], hypothesis: Sequence[str]) -> Array:
         elif ours:
             inside = _ends_by_spelling(reference[ours.start : ours.stop], hypothesis[theirs.start : theirs.stop])
             ends[ours.start : ours.stop] = theirs.start + inside
-    return ends
+    return ends, len(edits)
 
 
-def with_reference_labels(hypothesis: Transcript, reference: Transcript) -> Transcript:
+def matching_ends(reference: Sequence[str], hypothesis: Sequence[str]) -> Array:
+    return ends_and_errors(reference, hypothesis)[0]
+
+
+def with_reference_labels(hypothesis: Transcript, reference: Transcript, ends: Array | None = None) -> Transcript:
     """The hypothesis' words with the reference's boundaries, marks and casing. Neither has non-words.
 
     Boundaries that fall on one word count once, as when a whole short sentence was not recognised.
     """
-    ends = matching_ends(reference.words, hypothesis.words)
+    ends = matching_ends(reference.words, hypothesis.words) if ends is None else ends
     kept = np.flatnonzero(ends >= 0)
     taken = ends[kept]
     same = np.array([token_of(reference.words[r]) == token_of(hypothesis.words[h]) for r, h in zip(kept, taken)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from prosody.errors import ProsodyError
 from prosody.formats.rows import concatenate
-from prosody.scoring.alignment import matching_ends, with_reference_labels, word_errors
+from prosody.scoring.alignment import ends_and_errors, with_reference_labels
 from prosody.scoring.metrics import Score, count, total
 from prosody.scoring.pairing import pair_channels
 from prosody.transcript import Array, Transcript, Unit
@@ -23,8 +23,12 @@ class Comparison:
 
     truth: Transcript
     hypothesis: Transcript
-    reference_words: int
+    reference: Transcript
     word_errors: int = 0
+
+    @property
+    def reference_words(self) -> int:
+        return len(self.reference)
 
     def score(self, chosen: Array | bool = True) -> Score:
         kept = self.truth.is_scored & chosen
@@ -33,17 +37,15 @@ class Comparison:
 
 def _compared(reference: Transcript, hypothesis: Transcript | None) -> Comparison:
     if not hypothesis:
-        return Comparison(
-            reference, replace(reference, su=None, su_prob=None, text=None), len(reference), len(reference)
-        )
+        return Comparison(reference, replace(reference, su=None, su_prob=None, text=None), reference, len(reference))
     if reference.words == hypothesis.words:
-        return Comparison(reference, hypothesis, len(reference))
-    truth = with_reference_labels(hypothesis, reference)
+        return Comparison(reference, hypothesis, reference)
+    ends, errors = ends_and_errors(reference.words, hypothesis.words)
+    truth = with_reference_labels(hypothesis, reference, ends)
     if reference.speakers:
-        ends = matching_ends(reference.words, hypothesis.words)
         owner = np.searchsorted(ends, np.arange(len(hypothesis))).clip(max=len(reference) - 1)
         truth = replace(truth, speakers=[reference.speakers[row] for row in owner.tolist()])
-    return Comparison(truth, hypothesis, len(reference), word_errors(reference.words, hypothesis.words))
+    return Comparison(truth, hypothesis, reference, errors)
 
 
 def compare(references: Sequence[Transcript], hypotheses: Sequence[Transcript]) -> list[Comparison]:

@@ -1,4 +1,4 @@
-"""Counting boundary errors (Kolář 3.2.1), and how sure the figures are."""
+"""Counting boundary errors (Kolář 3.2.1), and comparing two systems."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
@@ -6,9 +6,6 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from prosody.transcript import Array, Unit
-
-_RESAMPLES = 1000
-_STRETCH = 100  # words; neighbouring errors are not independent, so the bootstrap draws stretches
 
 
 def _percent(part: float, whole: float, empty: float = 0.0) -> float:
@@ -94,23 +91,6 @@ def count(reference: Array, hypothesis: Array) -> Score:
     spoiled = errors_before[ends + 1] > errors_before[np.append(0, ends[:-1])[: len(ends)]]
     tallies = (hits, truth & ~said, said & ~truth, hits & typed & (reference != hypothesis), spoiled)
     return Score(len(truth), *(int(np.count_nonzero(tally)) for tally in tallies))
-
-
-def intervals(truth: Array, said: Array) -> dict[str, tuple[float, float]]:
-    """95% bootstrap intervals of BER, NIST error and F."""
-    if not len(truth):
-        return {}
-    starts = np.arange(0, len(truth), max(_STRETCH, len(truth) // 1000))
-    columns = np.column_stack([np.ones(len(truth), bool), truth, truth & said, truth != said])
-    stretches = np.add.reduceat(columns, starts, dtype=float)
-    drawn = np.random.default_rng(0).multinomial(len(starts), np.full(len(starts), 1 / len(starts)), _RESAMPLES)
-    words, boundaries, hits, errors = (drawn @ stretches).T
-    figures = {
-        "ber": errors / words,
-        "nist": errors / np.maximum(boundaries, 1),
-        "f": 1 - errors / np.maximum(2 * hits + errors, 1),
-    }
-    return {name: tuple(np.percentile(100 * values, [2.5, 97.5]).round(2).tolist()) for name, values in figures.items()}
 
 
 def sign_test(first_right: Array, second_right: Array) -> tuple[int, int, float]:
