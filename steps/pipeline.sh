@@ -49,6 +49,23 @@ export OMP_NUM_THREADS=${OMP_NUM_THREADS:-1} HF_HUB_DISABLE_PROGRESS_BARS=1
 recipe=("$root/.venv/bin/python" -P -m prosody.recipe ${config:+--config "$config"} ${corpus_dir:+--corpus-dir "$corpus_dir"} "$dir")
 [[ ${recipe[*]} != *JOB* ]] || fail "job runners replace JOB in their arguments, so no path may contain it"
 
+# Run a command so that a signal to this script reaches it, and is obeyed only once it has ended.
+guarded() {
+  local child status=0 stopped=''
+  trap 'stopped=130; kill -TERM "${child:-}" 2>/dev/null || true' INT
+  trap 'stopped=143; kill -TERM "${child:-}" 2>/dev/null || true' TERM HUP
+  "$@" &
+  child=$!
+  [[ -z $stopped ]] || kill -TERM "$child"
+  wait "$child" || status=$?
+  while [[ -n $stopped ]] && kill -0 "$child" 2>/dev/null; do
+    wait "$child" || true
+  done
+  trap - INT TERM HUP
+  [[ -z $stopped ]] || exit "$stopped"
+  return "$status"
+}
+
 # Run one step's jobs, if any of its results is missing or out of date.
 step() {
   local plan stale all
@@ -56,7 +73,7 @@ step() {
   read -r stale all <<<"$plan"
   planned=$((planned + all)) made=$((made + stale))
   if ((stale > 0)); then
-    "${runner[@]}" "JOB=1:$((stale < nj ? stale : nj))" "$dir/exp/log/$1.JOB.log" "${recipe[@]}" run "$1"
+    guarded "${runner[@]}" "JOB=1:$((stale < nj ? stale : nj))" "$dir/exp/log/$1.JOB.log" "${recipe[@]}" run "$1"
   fi
 }
 
@@ -77,7 +94,7 @@ stage() {
 if ((stage <= 0)); then
   borrowed=$("${recipe[@]}" borrowed)
   for other in $borrowed; do
-    "$root/steps/pipeline.sh" --corpus "$other" --stop-stage 3 --nj "$nj" --cmd "$cmd"
+    guarded "$root/steps/pipeline.sh" --corpus "$other" --stop-stage 3 --nj "$nj" --cmd "$cmd"
   done
 fi
 stage 0 prepare prepare

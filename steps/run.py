@@ -10,6 +10,18 @@ import time
 
 from prosody.recipe import runner
 
+_PATIENCE = 10  # seconds; a killed process that nobody reaps stays listed for ever
+
+
+def end(process: subprocess.Popen[bytes]) -> None:
+    """Kill a job with all that it started, and wait until they are gone. Results are written whole or not at all."""
+    deadline = time.monotonic() + _PATIENCE
+    with contextlib.suppress(ProcessLookupError):
+        while time.monotonic() < deadline:
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+            time.sleep(0.02)
+
 
 def main() -> int:
     options, jobs = runner.parse(__doc__)
@@ -20,7 +32,8 @@ def main() -> int:
     def advance() -> bool:
         for process in [process for process in running if process.poll() is not None]:
             job = running.pop(process)
-            failed.extend([job] * bool(process.returncode))
+            if process.returncode:
+                failed.append(job)
             with contextlib.suppress(OSError), job.log.open("a") as log:  # the disk may be full
                 print(f"# Ended (code {process.returncode}) at {time.ctime()}", file=log)
         while waiting and len(running) < (options.max_jobs_run or len(jobs)):
@@ -38,9 +51,7 @@ def main() -> int:
         return 1
     finally:
         for process in running:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)  # results are written whole or not at all
-            process.wait()
+            end(process)
     return runner.report(failed, len(jobs))
 
 

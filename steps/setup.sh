@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Build .venv from requirements.txt, unless it is up to date. Needs Python 3.11 and a C++ compiler, but no root.
+# Build .venv from requirements.txt, unless it is up to date. Needs Python 3.11 to 3.13 and a C++ compiler, but no root.
 set -euo pipefail
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
@@ -13,7 +13,10 @@ if [[ -f $venv/built && $(<"$venv/built") == "$wanted" ]]; then
   exit 0
 fi
 
-python=${PYTHON:-$(command -v python3.11 || command -v python3)}
+python=${PYTHON:-python3}
+if [[ -z ${PYTHON:-} ]] && python3.11 -c '' 2>/dev/null; then
+  python=python3.11
+fi
 if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
   echo "error: $python is older than 3.11; set PYTHON to a newer one" >&2
   exit 1

@@ -5,7 +5,9 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 import uuid
+from pathlib import Path
 
 from prosody.recipe import runner
 
@@ -22,6 +24,20 @@ def script(jobs: dict[int, runner.Job], threads: int) -> str:
     )
 
 
+def cancel(name: str) -> None:
+    """Return only when the jobs have left the queue."""
+    while subprocess.run(["squeue", "--noheader", f"--name={name}"], capture_output=True, process_group=0).stdout:
+        subprocess.run(["scancel", "--quiet", f"--name={name}"], process_group=0)
+        time.sleep(0.5)
+
+
+def add_to_log(messages: Path, job: runner.Job) -> None:
+    if messages.exists():
+        with job.log.open("ab") as log:
+            log.write(messages.read_bytes())
+        messages.unlink()
+
+
 def main() -> int:
     options, jobs = runner.parse(__doc__)
     if not shutil.which("sbatch"):
@@ -29,13 +45,16 @@ def main() -> int:
         return 1
     name, threads = f"prosody-{uuid.uuid4().hex[:12]}", options.num_threads or 1
     array = f"{min(jobs)}-{max(jobs)}" + (f"%{options.max_jobs_run}" if options.max_jobs_run else "")
+    # Slurm writes of a job that it has killed to the job's output, which is added to the log afterwards.
+    own_messages = jobs[min(jobs)].log.resolve().with_name(f".{name}")
+    messages = str(own_messages).replace("%", "%%")
     wanted = {
         "mem": options.mem,
         "time": options.time,
         "partition": options.partition,
         "gres": options.gpu and f"gpu:{options.gpu}",
     }
-    wanted |= {"array": array, "job-name": name, "cpus-per-task": threads, "output": "/dev/null"}
+    wanted |= {"array": array, "job-name": name, "cpus-per-task": threads, "output": f"{messages}.%a"}
     for job in jobs.values():
         job.start_log()
     command = ["sbatch", "--wait", "--quiet", *(f"--{option}={value}" for option, value in wanted.items() if value)]
@@ -48,7 +67,10 @@ def main() -> int:
         finally:
             if sbatch.poll() is None:
                 sbatch.kill()
-                subprocess.run(["scancel", f"--name={name}"])
+                sbatch.wait()
+                cancel(name)
+            for number, job in jobs.items():
+                add_to_log(own_messages.with_name(f"{own_messages.name}.{number}"), job)
     failed = [job for job in jobs.values() if sbatch.returncode and b"# Ended (code 0)" not in job.log.read_bytes()]
     return runner.report(failed, len(jobs)) or int(bool(sbatch.returncode))
 

@@ -2,7 +2,6 @@ import itertools
 import math
 import subprocess
 
-import kenlm
 import numpy as np
 import pytest
 from conftest import ROOT, needs
@@ -71,6 +70,7 @@ def test_counting_in_blocks_changes_nothing(monkeypatch):
 
 @pytest.mark.parametrize("order", [2, 3, 4])
 def test_kenlm_reads_our_arpa_and_scores_alike(tmp_path, order):
+    kenlm = pytest.importorskip("kenlm")
     table = estimate(SCRIPT[:150], order)
     write_arpa(table, path := tmp_path / "lm.arpa")
     theirs, again = kenlm.Model(str(path)), read_arpa(path)

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _PROGRESS_EVERY = 15  # seconds
+_ERROR = re.compile(r"(\[[^]]*\] |slurmstepd[^:]*: )?error:")  # ours, and Slurm's
+_signals: list[int] = []
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,15 @@ def parse(description: str | None) -> tuple[argparse.Namespace, dict[int, Job]]:
         parser.error("give a log file with JOB in its name, and a command")
     filled = {n: [word.replace(array[1], str(n)) if array else word for word in words] for n in numbers}
     for stopping in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-        signal.signal(stopping, lambda number, _: sys.exit(128 + number))  # so that clean-up code runs
+        # Only noted here: an exception could come while a job is being started, or while jobs are being ended.
+        signal.signal(stopping, lambda number, _: _signals.append(number))
     return options, {number: Job(Path(log), command) for number, (log, *command) in filled.items()}
 
 
 def watch(jobs: Sequence[Job], is_running: Callable[[], bool]) -> None:
-    """Wait, and now and then show what each job last wrote."""
+    """Wait, and now and then show what each job last wrote. Raises SystemExit when told to stop."""
     shown, due = set(), time.monotonic() + _PROGRESS_EVERY
-    while is_running():
+    while not _signals and is_running():
         time.sleep(0.03)
         if time.monotonic() > due:
             due += _PROGRESS_EVERY
@@ -65,12 +68,14 @@ def watch(jobs: Sequence[Job], is_running: Callable[[], bool]) -> None:
                 if line not in shown:
                     shown.add(line)
                     print(line, file=sys.stderr, flush=True)
+    if _signals:
+        sys.exit(128 + _signals[0])
 
 
 def report(failed: Sequence[Job], total: int) -> int:
     """Say what went wrong, and return the exit status."""
     lines = [job.last_lines() for job in failed if job.log.exists()]
-    causes = [line for last in lines for line in [line for line in last if line.startswith("error:")] or last[-1:]]
+    causes = [line for last in lines for line in [line for line in last if _ERROR.match(line)] or last[-1:]]
     for cause in list(dict.fromkeys(causes))[:20]:
         print(cause, file=sys.stderr)
     if failed:
