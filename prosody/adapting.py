@@ -1,22 +1,58 @@
 """Adapting a model to corrected transcripts."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from prosody import model_folder
 from prosody.acoustics.sources import with_audio
 from prosody.errors import ProsodyError
 from prosody.features.observation import observe
+from prosody.features.table import local_mean
 from prosody.files import PathLike, write_folder
 from prosody.model import Model
-from prosody.scoring.compare import compare
+from prosody.scoring.alignment import stretches
+from prosody.scoring.compare import Comparison, compare
 from prosody.scoring.metrics import Score, count
 from prosody.segmenters.correction import Corrected
 from prosody.segmenters.training import Example, TrainingData, gather, labels
-from prosody.transcript import Transcript, by_recording
+from prosody.transcript import Array, Transcript, heard_together
 
 MIN_BOUNDARIES = 10
+_SHORTEST_MATCH = 3  # words in a row; unrelated texts share few such runs
+_NEARBY = 30  # words on each side
+_MATCHING = 0.25  # the share of words in such runs that shows the same speech
+
+
+def _same_speech(comparison: Comparison) -> Array:
+    """Which recognised words the corrected text covers. Elsewhere, a missing boundary says nothing."""
+    recognised, matched = comparison.hypothesis.words, np.zeros(len(comparison.hypothesis), bool)
+    if comparison.reference.words == recognised:  # with errors, this stands in for a channel that was not recognised
+        return np.full(len(recognised), not comparison.word_errors)
+    for equal, _, theirs in stretches(comparison.reference.words, recognised):
+        if equal and len(theirs) >= _SHORTEST_MATCH:
+            matched[theirs.start : theirs.stop] = True
+    before, after = (local_mean(matched.astype(float), *reach) for reach in ((_NEARBY, 0), (0, _NEARBY)))
+    dense = (before + after) / 2 >= _MATCHING
+    return dense & (matched | ((before > 0) & (after > 0)))
+
+
+def _labelled(corrected: Sequence[Transcript], recognised: Sequence[Transcript]) -> list[Transcript]:
+    comparisons = [comparison for comparison in compare(corrected, recognised) if len(comparison.truth)]
+    covered = list(map(_same_speech, comparisons))
+    shorter = min(sum(c.reference_words for c in comparisons), sum(len(c.hypothesis) for c in comparisons))
+    if (found := sum(int(words.sum()) for words in covered)) < _MATCHING * shorter:
+        raise ProsodyError(
+            f"the corrected text does not match the recognised words: they have only {found} of {shorter} words in "
+            "like passages; are they of the same recording?"
+        )
+    return [
+        replace(c.hypothesis, su=c.truth.su, scored=c.truth.is_scored & words, speakers=None)
+        for c, words in zip(comparisons, covered)
+    ]
 
 
 def adapt(
@@ -32,26 +68,25 @@ def adapt(
     """
     if Path(folder).exists() and (not Path(folder).is_dir() or any(Path(folder).iterdir())):
         raise ProsodyError(f"{folder} exists already; name a new folder")
-    comparisons = [c for c in compare(corrected, recognised or corrected) if len(c.truth)]
-    channels = [replace(c.hypothesis, su=c.truth.su, scored=c.truth.scored, speakers=None) for c in comparisons]
-    examples = [
-        Example("corrected", *pair)
-        for group in by_recording(with_audio(channels, audio) if audio else channels).values()
-        for pair in zip(group, observe(group, model.norms))
-    ]
+    if recognised is not None and not any(map(len, recognised)):
+        raise ProsodyError("the recognised transcript has no words")
+    channels = _labelled(corrected, recognised or corrected)
+    channels = with_audio(channels, audio) if audio else channels
+    groups = [[channels[index] for index in indices] for indices in heard_together(channels)]
+    examples = [Example("corrected", *pair) for group in groups for pair in zip(group, observe(group, model.norms))]
     if not examples or labels(examples).sum() < MIN_BOUNDARIES:
         raise ProsodyError(f"adapting needs at least {MIN_BOUNDARIES} sentence ends; is the transcript punctuated?")
-    name = f"adapted{len(model.card['parts'])}"
-    part = Corrected({"kind": "corrected", "base": model.card["segmenter"]}, model.parts)
+    name, threshold = f"adapted{len(model.card['parts'])}", model.threshold(None)
+    part = Corrected({"kind": "corrected", "base": model.card["segmenter"], "threshold": threshold}, model.parts)
     with write_folder(folder) as partial:
         used = model_folder.copy_parts(model.folder, model.card, partial)
         (partial / "parts" / name).mkdir(parents=True)
         part.train(TrainingData(examples, [], model.norms, partial), partial / "parts" / name)
-        facts: dict[str, object] = {
-            key: model.card[key] for key in ("language", "threshold", "licence") if key in model.card
-        }
+        kept = ("language", "guard_titles", "threshold", "licence")
+        facts: dict[str, object] = {key: model.card[key] for key in kept if key in model.card}
         facts["trained_on"] = [*model.card["trained_on"], {"data": "the user's corrected transcripts"}]
         model_folder.save(partial, name, part, used, model.norms, facts)
-    before = gather(examples, lambda example: model.segmenter.posteriors(example.observation))
-    truth, threshold = labels(examples), model.threshold(None)
+    if not part.settings["variance"]:
+        logging.getLogger("prosody").warning("no correction helped in cross-validation, so %s makes none", folder)
+    before, truth = gather(examples, lambda e: model.segmenter.posteriors(e.observation)), labels(examples)
     return count(truth, before > threshold), count(truth, part.held_out > threshold)

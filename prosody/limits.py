@@ -11,7 +11,7 @@ from prosody.transcript import Array
 
 _CUT_COST = 1.0  # on top of the log-odds, so that no cut is made for nothing
 _IMBALANCE = 2.0
-_MAX_WORDS = 500
+MAX_PIECE = 2000  # words; a sentence that must be cut is cut at least this often, which bounds the search
 
 
 def check_limits(max_seconds: float | None, max_chars: int | None) -> None:
@@ -32,22 +32,30 @@ def best_cuts(
     A single word is always allowed. Of equally likely cuts, those that leave even pieces win.
     """
     seconds, chars, size = max_seconds or math.inf, max_chars or math.inf, len(text)
-    letters = np.append(0, np.cumsum([len(word) + bool(word) for word in text])).tolist()
-    first_time, last_time = np.fmin(*times).tolist(), np.fmax(*times).tolist()
-    gain = (np.minimum(logit(probability), 0) - _CUT_COST).tolist()
-    best, came_from = [0.0] + [-math.inf] * size, [0] * (size + 1)
+    letters = np.append(0, np.cumsum([len(word) + bool(word) for word in text]))
+    first_time, last_time = np.fmin(*times), np.fmax(*times)
+
+    def fullness(first: int, stop: int) -> Array:
+        """The share of the limits that is used by the piece from each word between these up to `stop`."""
+        share = (letters[stop] - 1 - letters[first:stop]) / chars
+        if max_seconds:
+            latest = np.fmax.accumulate(last_time[first:stop][::-1])
+            earliest = np.fmin.accumulate(first_time[first:stop][::-1])
+            share = np.fmax(share, (latest - earliest)[::-1] / seconds)
+        return share
+
+    if size < 2 or (fullness(0, size)[0] <= 1 and (not fits or fits(0, size))):
+        return []
+    gain = np.append(np.minimum(logit(probability[:-1]), 0) - _CUT_COST, 0)
+    best, came_from, first = np.zeros(size + 1), [0] * (size + 1), 0
     for stop in range(1, size + 1):
-        low, high = math.inf, -math.inf
-        for first in range(stop - 1, max(stop - _MAX_WORDS, 0) - 1, -1):
-            low, high = min(low, first_time[first]), max(high, last_time[first])  # NaN never wins here
-            fullness = max((letters[stop] - letters[first] - 1) / chars, max(high - low, 0) / seconds)
-            if first < stop - 1 and (fullness > 1 or (fits and not fits(first, stop))):
-                break
-            if first == 0 and stop == size:
-                return []
-            merit = best[first] + (gain[stop - 1] if stop < size else 0) - _IMBALANCE * (1 - min(fullness, 1)) ** 2
-            if merit > best[stop]:
-                best[stop], came_from[stop] = merit, first
+        low = first = max(first, stop - MAX_PIECE)  # a start that was too early for the last stop is so for this one
+        shares = fullness(low, stop)
+        while first < stop - 1 and (shares[first - low] > 1 or (fits and not fits(first, stop))):
+            first += 1
+        merits = best[first:stop] - _IMBALANCE * (1 - np.minimum(shares[first - low :], 1)) ** 2
+        came_from[stop] = first + int(merits.argmax())
+        best[stop] = merits[came_from[stop] - first] + gain[stop - 1]
     cuts = [came_from[size]]
     while cuts[-1]:
         cuts.append(came_from[cuts[-1]])

@@ -3,24 +3,18 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
-
-import numpy as np
+from typing import Any, overload
 
 from prosody import model_folder
 from prosody.acoustics.sources import with_audio
-from prosody.display import display_forms, shown_non_word
 from prosody.errors import ProsodyError
 from prosody.features.norms import Norms
-from prosody.features.observation import Observation, observe
 from prosody.files import PathLike
-from prosody.limits import best_cuts, check_limits
-from prosody.segmenters.base import Marks, Segmenter
-from prosody.transcript import Array, Transcript, Unit, by_recording
-from prosody.words import spoken_rows
-
-if TYPE_CHECKING:
-    from prosody.stream import Stream
+from prosody.options import Options
+from prosody.segmenters.base import Segmenter
+from prosody.sentences import SentenceFinder
+from prosody.stream import Stream
+from prosody.transcript import Transcript, heard_together
 
 
 class Model:
@@ -36,6 +30,20 @@ class Model:
             raise ProsodyError(f"{folder} holds a token stream, not a segmenter")
         self.norms = Norms.load(folder)
 
+    def threshold(self, given: float | None) -> float:
+        if given is not None and not 0 < given < 1:
+            raise ProsodyError(f"the threshold must lie between 0 and 1, not {given}")
+        return self.card["threshold"] if given is None else given
+
+    def finder(self, threshold: float | None = None, **options: Any) -> SentenceFinder:
+        # A folder is the user's own choice for this input, whatever language its card names.
+        checks_language = self.folder.parent == model_folder.PACKAGED
+        guards_titles = self.card.get("guard_titles", False)
+        checked = Options(self.threshold(threshold), **options)
+        return SentenceFinder(
+            self.segmenter, self.norms, self.card["language"], checks_language, guards_titles, checked
+        )
+
     @overload
     def segment(self, transcripts: Transcript, **options: Any) -> Transcript: ...
     @overload
@@ -48,6 +56,8 @@ class Model:
             speakers: a diariser's RTTM file.
             threshold: the probability above which a word ends a sentence; lower finds more, higher errs less.
             max_seconds, max_chars: longer sentences are split at their likeliest inner boundaries.
+            language: by default the transcript's own, or else that of its words.
+            input_marks: `use` the words' own punctuation as evidence, `keep` it and only cut at it, or `ignore` it.
         """
         if isinstance(transcripts, Transcript):
             return self._segment([transcripts], **options)[0]
@@ -55,102 +65,40 @@ class Model:
             raise TypeError("segment takes transcripts; get them from prosody.read or Transcript.from_words")
         return self._segment(list(transcripts), **options)
 
-    def stream(self, lookahead: int = 4, **options: Any) -> "Stream":
-        """An object that takes words as they arrive. It has the options threshold, max_seconds and max_chars."""
-        from prosody.stream import Stream
-
-        return Stream(self, lookahead, **options)
-
-    def threshold(self, given: float | None) -> float:
-        if given is not None and not 0 < given < 1:
-            raise ProsodyError(f"the threshold must lie between 0 and 1, not {given}")
-        return self.card["threshold"] if given is None else given
-
     def _segment(
         self,
         transcripts: list[Transcript],
         audio: PathLike | None = None,
         speakers: PathLike | None = None,
-        threshold: float | None = None,
-        max_seconds: float | None = None,
-        max_chars: int | None = None,
+        **options: Any,
     ) -> list[Transcript]:
-        check_limits(max_seconds, max_chars)
-        threshold = self.threshold(threshold)
+        finder = self.finder(**options)
         if speakers is not None and transcripts:
             from prosody.speakers import with_speakers
 
             transcripts = with_speakers(transcripts, speakers)
-        grouped = with_audio(transcripts, audio) if audio is not None else transcripts
-        results = {}
-        for recording, channels in by_recording(grouped).items():
-            rows = [spoken_rows(channel.words) for channel in channels]
-            spoken = [c if len(r) == len(c) else c.take(r) for c, r in zip(channels, rows)]
-            decided = (
-                self.decide(*pair, threshold, max_seconds, max_chars)
-                for pair in zip(spoken, observe(spoken, self.norms))
-            )
-            results[recording] = iter(list(map(with_non_words, channels, rows, decided)))
-        return [next(results[transcript.recording]) for transcript in transcripts]
+        if audio is not None:
+            transcripts = _with_audio_in_order(transcripts, audio)
+        results: dict[int, Transcript] = {}
+        for indices in heard_together(transcripts):
+            results |= dict(zip(indices, finder.segment([transcripts[index] for index in indices])))
+        return [results[index] for index in range(len(transcripts))]
 
-    def decide(
-        self,
-        spoken: Transcript,
-        observation: Observation,
-        threshold: float,
-        max_seconds: float | None = None,
-        max_chars: int | None = None,
-    ) -> Transcript:
-        """Segment a channel without non-words. Its last word always ends a sentence."""
-        probability = self.segmenter.posteriors(observation).copy()
-        probability[-1:] = 1
-        marks = self.segmenter.marks(observation) if len(spoken) else None
-        return self.punctuated(
-            spoken, probability, units_at(probability > threshold, marks), marks, max_seconds, max_chars
-        )
-
-    def punctuated(
-        self,
-        spoken: Transcript,
-        probability: Array,
-        units: Array,
-        marks: Marks | None,
-        max_seconds: float | None = None,
-        max_chars: int | None = None,
-    ) -> Transcript:
-        language = self.card["language"]
-        result = replace(
-            spoken, su=units, su_prob=probability, text=display_forms(spoken.words, units, marks, language), scored=None
-        )
-        if not max_seconds and not max_chars:
-            return result
-        units, room = units.copy(), max_chars and max(max_chars - 1, 1)  # a cut adds a full stop
-        for first, stop in result.spans():
-            times = spoken.start[first:stop], spoken.end[first:stop]
-            text = [*result.display[first : stop - 1], result.display[stop - 1][:-1]]
-            for cut in best_cuts(probability[first:stop], text, times, max_seconds, room):
-                units[first + cut - 1] = Unit.INCOMPLETE
-        return self.punctuated(spoken, probability, units, marks)
+    def stream(self, lookahead: int = 4, recording: str = "recording", channel: str = "1", **options: Any) -> Stream:
+        """An object that takes words as they arrive. It has the options of `segment`, but for audio and speakers."""
+        return Stream(self.finder(**options), lookahead, recording, channel)
 
 
-def units_at(boundaries: Array, marks: Marks | None) -> Array:
-    return np.where(boundaries, marks.types if marks else Unit.STATEMENT, Unit.NONE).astype(np.int8)
+def _with_audio_in_order(transcripts: Sequence[Transcript], audio: PathLike) -> list[Transcript]:
+    sources = {heard.key: heard.audio for heard in with_audio(transcripts, audio)}
+    return [replace(transcript, audio=sources[transcript.key]) for transcript in transcripts]
 
 
-def with_non_words(whole: Transcript, rows: Sequence[int] | Array, spoken: Transcript) -> Transcript:
-    """Put the result for the real words, which are at `rows`, back among the non-words."""
-    if len(rows) == len(whole):
-        return spoken
-    units, probability = np.zeros(len(whole), np.int8), np.zeros(len(whole))
-    units[rows], probability[rows] = spoken.units, np.asarray(spoken.su_prob)
-    shown = dict(zip(np.asarray(rows).tolist(), spoken.display))
-    text = [shown.get(row) or shown_non_word(word) for row, word in enumerate(whole.words)]
-    return replace(whole, su=units, su_prob=probability, text=text, scored=None)
-
-
-def with_units(transcripts: list[Transcript], model: Model) -> list[Transcript]:
+def with_units(transcripts: list[Transcript], model: Model, **options: Any) -> list[Transcript]:
     """A system's output stays as it is, and a recogniser's is segmented."""
-    return transcripts if any(transcript.su is not None for transcript in transcripts) else model.segment(transcripts)
+    if any(transcript.su is not None for transcript in transcripts):
+        return transcripts
+    return model.segment(transcripts, **options)
 
 
 def load_model(name: PathLike = "en") -> Model:

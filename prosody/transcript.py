@@ -211,6 +211,19 @@ class Transcript:
         return sentences
 
 
+def heard_together(transcripts: Sequence[Transcript]) -> list[list[int]]:
+    """The indices of each recording's channels. Where a recording has one channel twice, as a batch with default
+    ids does, its transcripts cannot be channels of it, and each stands alone."""
+    recordings: dict[str, list[int]] = {}
+    for index, transcript in enumerate(transcripts):
+        recordings.setdefault(transcript.recording, []).append(index)
+    groups = []
+    for indices in recordings.values():
+        are_channels = len({transcripts[index].channel for index in indices}) == len(indices)
+        groups += [indices] if are_channels else [[index] for index in indices]
+    return groups
+
+
 def by_recording(transcripts: Iterable[Transcript]) -> dict[str, list[Transcript]]:
     recordings: dict[str, list[Transcript]] = {}
     for transcript in transcripts:

@@ -4,38 +4,53 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum
 from functools import lru_cache
 
 import numpy as np
 
+from prosody.languages import Language, language
+from prosody.languages.identify import language_code
 from prosody.transcript import Transcript, Unit
 
-_OPENERS = "\"'“”„‘’‚«»‹›([{¿¡*"
-_CLOSERS = "\"'“”‘’«»‹›)]}*"
-_MARKS = ".,?!;:…—–。，？！"
-_NON_WORD = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\+\+.*\+\+|!(sil|null|sent_start|sent_end)|#\d+", re.IGNORECASE)
-_PRONUNCIATION = re.compile(r"(?<=\D)\(\d+\)$")
+OPENERS = "\"'“”„‘’‚«»‹›([{¿¡*「『（【《〈"
+CLOSERS = "\"'“”‘’«»‹›)]}*」』）】》〉"
+QUESTION_MARKS = "?？؟፧⁇⁈⁉\u037e"
+STOPS = "!！‼。｡．।॥۔։።။។"  # all but the dot, which has other uses too
+PAUSE_MARKS = ",;:…—–，、；：،؛"
+MARKS = "." + QUESTION_MARKS + STOPS + PAUSE_MARKS
+# `#0` is a grammar's back-off symbol, while `#1` is how recognisers write "number one".
+_NON_WORD = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\+\+.*\+\+|!(sil|null|sent_start|sent_end)|#0", re.IGNORECASE)
+_PRONUNCIATION = re.compile(r"^([^()]*[^\d()])\(\d+\)$")
 _INITIALISM = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
-_TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "cf", "z.b", "bzw", "ca", "nr"])
-_ABBREVIATIONS = frozenset(["etc", "inc", "ltd", "co", "corp", "jr", "sr", "usw"])
-_SENTENCE_OPENERS = frozenset(
-    "A And But He How I If In It It's Now Our She So That That's "
-    "The Then There These They This We What When Why You".split()
-)
+_ORDINAL = re.compile(r"\d{1,3}|\d{1,2}\.\d{1,2}")
+
+
+class Dot(Enum):
+    """What the dot after a word is."""
+
+    STOP = 0
+    NEVER_ENDS = 1  # the word's own, as in `Mr.`
+    MAY_END = 2  # the word's own, and perhaps the sentence's too, as in `U.S.`
+
+
+def without_pronunciation(word: str) -> str:
+    """`the(2)` is `the`, but `501(c)(3)` is itself."""
+    return _PRONUNCIATION.sub(r"\1", word) if word.endswith(")") else word
 
 
 @lru_cache(maxsize=1 << 16)
 def split_marks(word: str) -> tuple[str, str]:
     """The word without its punctuation, and the marks after it. Non-words have an empty first part."""
-    unmarked = word.strip().rstrip(_MARKS)
+    unmarked = word.strip().rstrip(MARKS)
     if _NON_WORD.fullmatch(unmarked):
         return "", word.strip()[len(unmarked) :]
-    word = _PRONUNCIATION.sub("", word.strip())
+    word = without_pronunciation(word.strip())
     bare = word
-    while bare != (shorter := re.sub(r"-{2,}$", "", bare.rstrip(_MARKS + _CLOSERS))):
+    while bare != (shorter := re.sub(r"-{2,}$", "", bare.rstrip(MARKS + CLOSERS))):
         bare = shorter
     marks = word[len(bare) :]
-    bare = bare.lstrip(_OPENERS + "…—–,;:?!")
+    bare = bare.lstrip(OPENERS + "…—–,;:?!")
     bare = re.sub(r"^(?:\.(?!\d)|-(?!\d))+", "", bare)
     return bare, marks
 
@@ -47,35 +62,58 @@ def token_of(word: str) -> str:
     return "_".join(bare.split())
 
 
-def is_abbreviation(bare: str) -> bool:
-    return bare.lower() in _TITLES or bare.lower() in _ABBREVIATIONS or bool(_INITIALISM.fullmatch(bare))
-
-
-def unit_of(word: str, following: str | None) -> Unit:
-    """The unit that a punctuated word ends. A semicolon, an ellipsis or an abbreviation's dot ends none."""
+def _is_initial(word: str) -> bool:
     bare, marks = split_marks(word)
-    if "?" in marks or "？" in marks:
+    return len(bare) == 1 and bare.isupper() and marks[:1] == "."
+
+
+def dot_after(word: str, following: str | None, rules: Language) -> Dot:
+    bare, after = split_marks(word)[0], split_marks(following or "")[0]
+    lower = bare.lower()
+    if lower in rules.titles or lower in rules.leading:
+        return Dot.NEVER_ENDS
+    if lower in rules.before_numbers and after[:1].isdigit():
+        return Dot.MAY_END if lower in rules.openers else Dot.NEVER_ENDS  # "No. 5", but "No. 5 is enough."
+    if _is_initial(word) and _is_initial(following or ""):
+        return Dot.NEVER_ENDS
+    is_initial = _is_initial(word) and bare not in rules.spellings.values()  # "So do I."
+    is_ordinal = rules.ordinal_dots and _ORDINAL.fullmatch(bare)
+    if is_initial or is_ordinal or lower in rules.abbreviations or _INITIALISM.fullmatch(bare):
+        return Dot.MAY_END
+    return Dot.STOP
+
+
+def _opens_sentence(word: str, rules: Language) -> bool:
+    bare = split_marks(word)[0]
+    return bare == bare.capitalize() and token_of(word) in rules.openers
+
+
+def unit_of(word: str, following: str | None, rules: Language | None = None) -> Unit:
+    """The unit that a punctuated word ends. A semicolon, an ellipsis or an abbreviation's dot ends none."""
+    rules, marks = rules or language(), split_marks(word)[1]
+    if any(mark in QUESTION_MARKS + rules.question_marks for mark in marks):
         return Unit.QUESTION
-    if "!" in marks or "！" in marks or "。" in marks:
+    if any(mark in STOPS for mark in marks):
         return Unit.STATEMENT
-    if marks.count(".") != 1 or "," in marks:
+    if marks.count(".") != 1 or any(mark in ",;:" for mark in marks):
         return Unit.NONE
-    if following is not None and marks == "." and is_abbreviation(bare):
-        ends = bare.lower() not in _TITLES and split_marks(following)[0] in _SENTENCE_OPENERS
-        return Unit.STATEMENT if ends else Unit.NONE
-    return Unit.STATEMENT
+    if following is None or marks != ".":
+        return Unit.STATEMENT
+    dot = dot_after(word, following, rules)
+    ends = dot == Dot.STOP or (dot == Dot.MAY_END and _opens_sentence(following, rules))
+    return Unit.STATEMENT if ends else Unit.NONE
 
 
-def units_from_marks(words: Sequence[str]) -> np.ndarray:
+def units_from_marks(words: Sequence[str], language_name: str | None = None) -> np.ndarray:
     """Units for punctuated words. A mark that stands alone, or on a non-word, goes to the word before."""
-    units = np.zeros(len(words), np.int8)
+    units, rules = np.zeros(len(words), np.int8), language(language_code(language_name))
     last_word = None
     for index, word in enumerate(words):
         bare, marks = split_marks(word)
         last_word = index if bare else last_word
         if marks and last_word is not None:
             following = words[index + 1] if index + 1 < len(words) else None
-            units[last_word] = unit_of(word, following) or units[last_word]
+            units[last_word] = unit_of(word, following, rules) or units[last_word]
     return units
 
 
@@ -83,7 +121,7 @@ def labelled_by_marks(transcript: Transcript) -> Transcript:
     """Make a reference of punctuated words. A transcript that has its units already stays as it is."""
     if transcript.su is not None:
         return transcript
-    return replace(transcript, su=units_from_marks(transcript.display), text=transcript.display)
+    return replace(transcript, su=units_from_marks(transcript.display, transcript.language), text=transcript.display)
 
 
 def spoken_rows(words: Sequence[str]) -> np.ndarray:

@@ -19,6 +19,7 @@ settings.register_profile(
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests/cases"
 CORPORA = Path(os.environ.get("CORPORA", ROOT.parent / "shared/corpora"))
 K2_PYTHON = os.environ.get("K2_PYTHON", str(ROOT / "tools/k2/bin/python"))
 TALK = (

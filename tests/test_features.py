@@ -3,11 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from conftest import TALK, speech, timed
+from hypothesis import given
+from hypothesis import strategies as st
 
 import prosody
 from prosody.features.acoustic import acoustic_features
 from prosody.features.norms import Norms
 from prosody.features.observation import feature_names, observe
+from prosody.features.overlap import overlap_features
 from prosody.features.tagger import Tagger
 from prosody.transcript import AudioSource, Phones, Transcript
 
@@ -25,7 +28,8 @@ def test_labels_and_segmentation_cannot_reach_the_features(cli, talk):
         prosody.write([replace(talk, words=words, text=words, su=ends.astype(np.int8))], "cut.jsonl")
         rows = cli("features", "cut.jsonl", "--audio", "talk.wav").rows
         tables.append(
-            [{**row, "word": ""} for row in rows] + cli("segment", "cut.jsonl", "--format", "tsv").column("su_prob")
+            [{**row, "word": ""} for row in rows]
+            + cli("segment", "cut.jsonl", "--input-marks", "ignore", "--format", "tsv").column("su_prob")
         )
     assert tables[0] == tables[1]
     assert float(tables[0][2]["pause.after"]) == pytest.approx(0.7, abs=0.01)
@@ -114,3 +118,16 @@ def test_the_tagger_uses_context_and_endings():
     text = ["the", "walk", "ends", "we", "walk", "slowly", "the", "talk", "ends", "we", "talk", "quickly"] * 5
     tagger = Tagger.fit(text, ["DET", "NOUN", "VERB", "PRON", "VERB", "ADV"] * 10)
     assert tagger(["the", "talk", "ends", "we", "walk", "boldly"]) == ["DET", "NOUN", "VERB", "PRON", "VERB", "ADV"]
+
+
+@given(st.lists(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 4)), max_size=6), min_size=2, max_size=5))
+def test_overlaps_against_brute_force(channels):
+    times = [
+        (np.array([a for a, _ in sorted(c)], float), np.array([a + b for a, b in sorted(c)], float)) for c in channels
+    ]
+    for own, columns in enumerate(overlap_features(times)):
+        onsets = [start for other, (starts, _) in enumerate(times) if other != own for start in starts]
+        assert bool(columns) == bool(onsets)
+        for at, end in enumerate(times[own][1] if onsets else []):
+            assert columns["overlap.to_next_word"][at] == min([10, *(onset - end for onset in onsets if onset >= end)])
+            assert columns["overlap.words_before"][at] == sum(end - 2 <= onset < end for onset in onsets)

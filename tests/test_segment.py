@@ -46,7 +46,7 @@ def test_questions_commas_and_casing_from_bare_text(cli):
 def test_case_punctuation_and_non_words_do_not_change_the_decisions(en, talk):
     plain = en.segment(talk)
     for words in ([word.upper() for word in talk.words], TALK.split(), [f"{word}(2)" for word in talk.words]):
-        other = en.segment(replace(talk, words=words))
+        other = en.segment(replace(talk, words=words), input_marks="ignore")
         assert (other.words, other.text, other.su_prob.tolist()) == (words, plain.text, plain.su_prob.tolist())
     places, extra = [0, 3, 5, len(talk)], ["<sil>", "[noise]", "<unk>", "<eps>"]
     noisy = en.segment(
@@ -63,7 +63,7 @@ def test_case_punctuation_and_non_words_do_not_change_the_decisions(en, talk):
 
 def test_a_recognisers_own_capitals_quotes_and_abbreviations_are_kept(en):
     words = ["I", "met", "Mr.", "McKay.", "He", "said", '"hello."', "The", "dogs'", "owner", "left."]
-    shown = " ".join(en.segment(prosody.Transcript.from_words(words)).text)
+    shown = " ".join(en.segment(prosody.Transcript.from_words(words), input_marks="ignore").text)
     assert "Mr. McKay" in shown and '"hello"' in shown.lower() and "dogs' owner" in shown and ".." not in shown
 
 
@@ -140,7 +140,7 @@ def test_a_diarisers_speakers_are_used(cli):
 
 def test_the_threshold_trades_precision_for_recall(en):
     words = prosody.read(ROOT / "egs/demo/corpus/script.txt")
-    eager, careful = (prosody.score(words, en.segment(words, threshold=threshold)) for threshold in (0.1, 0.9))
+    eager, careful = (prosody.score(words, en.segment(words, threshold=p, input_marks="ignore")) for p in (0.1, 0.9))
     assert eager.recall > careful.recall + 10 and careful.precision > eager.precision + 5
 
 
@@ -193,13 +193,31 @@ def test_streaming_vosk_results(cli, talk):
     assert "line 2" in cli("segment", "-", "--stream", stdin=b'{"text": ""}\n{"result": [}\n').err
 
 
+def test_streamed_text_names_its_recording_when_there_are_several(cli, talk):
+    Path("two.ctm").write_text(ctm_text(talk) + ctm_text(replace(talk, recording="other")))
+    labelled = [line.split("\t") for line in cli("segment", "two.ctm", "--stream").out.splitlines()]
+    alone = cli("segment", "talk.ctm", "--stream").out.splitlines()
+    assert sorted(labelled) == sorted([name, line] for name in ("talk", "other") for line in alone)
+    piped = cli("segment", "-", "--stream", stdin=Path("two.ctm").read_bytes())
+    assert piped.out.count("other\t") == len(alone) and "without a label are of talk" in piped.err
+
+
+def test_a_sentence_within_generous_limits_is_not_cut():
+    unknown = np.full(3000, np.nan)
+    assert best_cuts(np.full(3000, 0.1), ["word"] * 3000, (unknown, unknown), 60, 20_000) == []
+    assert best_cuts(np.full(3000, 0.1), ["word"] * 3000, (unknown, unknown), None, 5000) == [1000, 2000]
+
+
 def test_adapting_to_a_house_style(cli, en):
     paragraphs = (ROOT / "egs/demo/corpus/script.txt").read_text().replace(", and ", ". And ").split("\n\n")
     Path("corrected.txt").write_text(" ".join(paragraphs[:9]))
     Path("later.txt").write_text(" ".join(paragraphs[9:]))
     assert "cross-validated" in cli("adapt", "corrected.txt", "--model", "en-fast", "-o", "mine").out
     later = prosody.read("later.txt")
-    before, after = (prosody.score(later, prosody.load_model(name).segment(later)) for name in ("en-fast", "mine"))
+    before, after = (
+        prosody.score(later, prosody.load_model(name).segment(later, input_marks="ignore"))
+        for name in ("en-fast", "mine")
+    )
     assert after.f > before.f + 3
     assert "exists already" in cli("adapt", "corrected.txt", "-o", "mine").err
 

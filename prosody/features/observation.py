@@ -43,12 +43,11 @@ def observe(channels: Sequence[Transcript], norms: Norms, heard: Sequence[Column
     heard = [hear(channel) for channel in channels] if heard is None else heard
     times = [(audio.get("start", c.start), audio.get("end", c.end)) for c, audio in zip(channels, heard)]
     observations = []
-    for number, (channel, audio) in enumerate(zip(channels, heard)):
+    for channel, audio, own_times, columns in zip(channels, heard, times, overlap.overlap_features(times)):
         tokens = list(map(token_of, channel.words))
         speaker = timing.speaker_numbers(channel.speakers, len(channel))
-        columns = overlap.overlap_features(*times[number], times[:number] + times[number + 1 :])
         interjected = columns.get("overlap.in_pause", np.zeros(len(channel))) > 0
-        columns |= timing.timing_features(*times[number], norms.usual_durations(tokens), speaker, interjected)
+        columns |= timing.timing_features(*own_times, norms.usual_durations(tokens), speaker, interjected)
         if channel.phones is not None and channel.phones.symbols:
             columns |= phones.phone_features(channel.phones, speaker, norms)
         columns |= {name: values for name, values in audio.items() if name not in ("start", "end")}

@@ -60,6 +60,12 @@ def local_mean(values: Array, before: int, after: int) -> Array:
     return ratio(totals[stop] - totals[first], counts[stop] - counts[first])
 
 
+def local_sum(values: Array, reach: int) -> Array:
+    """The sum over each word and `reach` words on each side of it."""
+    totals, index = np.append(0, np.cumsum(values)), np.arange(len(values))
+    return totals[np.minimum(index + reach + 1, len(values))] - totals[np.maximum(index - reach, 0)]
+
+
 def group_mean(values: Array, groups: Array, size: int = 0) -> Array:
     """The mean of the known values of each group."""
     known = ~np.isnan(values)

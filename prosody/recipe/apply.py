@@ -39,7 +39,8 @@ def _apply(recipe: Recipe, dataset: str, fold: str, folder: Path) -> None:
         # As in `prosody segment`, a channel's last word is a boundary.
         posteriors[name] = np.concatenate([np.append(part.posteriors(e.observation)[:-1], 1) for e in tests])
     final = Model(recipe.model_folder(fold, "final"), train.shared_parts(recipe, fold))
-    segmented = [final.decide(e.reference, e.observation, final.threshold(None)) for e in tests]
+    finder = final.finder(input_marks="ignore")
+    segmented = [finder.by_model(e.reference, np.arange(len(e.reference)), e.observation) for e in tests]
     np.savez(folder / "posteriors.npz", allow_pickle=False, **posteriors)
     write_cuts(folder / CUTS, segmented)
     write(segmented, folder / "segmented.tsv")

@@ -12,6 +12,7 @@ import numpy as np
 from prosody.features.observation import Observation
 from prosody.features.templates import frequent_keys, indicator_matrix, template_keys
 from prosody.lookup import find_sorted
+from prosody.scoring.metrics import count
 from prosody.segmenters.base import Segmenter, fit_offsets, log_loss, logit, sigmoid
 from prosody.segmenters.training import TrainingData, gather, labels
 from prosody.transcript import Array
@@ -31,7 +32,7 @@ def cross_validated(matrix: Any, base: Array, truth: Array, variance: float | Ar
 
 
 class Corrected(Segmenter):
-    defaults = {"base": "interpolated"}
+    defaults = {"base": "interpolated", "threshold": 0.5}
     links = ("base",)
 
     def _base(self, observation: Observation) -> Array:
@@ -52,10 +53,14 @@ class Corrected(Segmenter):
         matrix = vstack([self._matrix(example.observation)[example.usable] for example in data.train], "csr")
         base, truth = gather(data.train, lambda example: self._base(example.observation)), labels(data.train)
         held_out = {variance: cross_validated(matrix, base, truth, variance) for variance in _VARIANCES}
-        variance = min(held_out, key=lambda variance: log_loss(held_out[variance], truth))
+        held_out[0.0] = sigmoid(base)  # no correction
+        scores = {variance: count(truth, values > self.settings["threshold"]) for variance, values in held_out.items()}
+        no_worse = [v for v, score in scores.items() if score.f >= scores[0].f and score.errors <= scores[0].errors]
+        variance = min(no_worse, key=lambda variance: log_loss(held_out[variance], truth))
         self.held_out = held_out[variance]
         self.settings["variance"] = variance
-        np.savez(folder / "weights.npz", keys=self._keys, weights=fit_offsets(matrix, base, truth, variance))
+        self._weights = fit_offsets(matrix, base, truth, variance) if variance else np.zeros(matrix.shape[1])
+        np.savez(folder / "weights.npz", keys=self._keys, weights=self._weights)
 
     def load(self, folder: Path) -> Self:
         with np.load(folder / "weights.npz") as stored:

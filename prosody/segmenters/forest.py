@@ -50,7 +50,12 @@ def options(seed: int, **own: Any) -> dict[str, Any]:
 def parse_booster(text: str) -> Any:
     import lightgbm
 
-    return lightgbm.Booster(model_str=text)
+    # Parsing takes no thread count, and with several it hangs in a forked worker.
+    lightgbm.basic._LIB.LGBM_SetMaxThreads(1)
+    try:
+        return lightgbm.Booster(model_str=text)
+    finally:
+        lightgbm.basic._LIB.LGBM_SetMaxThreads(-1)
 
 
 def load_booster(path: Path) -> Any:

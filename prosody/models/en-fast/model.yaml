@@ -2,6 +2,7 @@ format: 1
 segmenter: fast
 threshold: 0.5
 language: en
+guard_titles: true
 trained_on:
 - data: ami/ref
   credit: Carletta et al. 2005, AMI Meeting Corpus

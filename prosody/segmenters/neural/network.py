@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from prosody.onnx_session import runtime
 from prosody.segmenters.neural import OUTPUTS
 from prosody.transcript import Array
 
@@ -87,6 +88,8 @@ class Network(nn.Module):
 def export(network: Network, window: int, path: Path) -> None:
     """Write the shallowest exit as ONNX, with the encoder's weights as bytes."""
     import onnx
+
+    runtime()
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
     network = network.cpu().eval()

@@ -1,0 +1,5 @@
+titles: [sr, sra, sres, srta, dr, dra, prof, dña, lic, ing]
+leading: [ee, ej, aprox, av, sto, sta]
+before_numbers: [art, núm, pág]
+abbreviations: [etc, uu, ud, uds]
+openers: [el, en, es, esta, este, la, las, los, "no", pero, por, se, un, una, "y", yo]

@@ -1,0 +1,5 @@
+titles: [m, mm, dr, pr]
+leading: [cf, st, av, env, ex]
+before_numbers: [art, p, vol]
+abbreviations: [etc]
+openers: [alors, "c'est", ce, cette, elle, en, et, il, ils, je, la, le, les, mais, nous, "on", un, une, vous]

@@ -1,0 +1,5 @@
+titles: [sig, dott, prof, avv, ing, "on"]
+leading: [es, cfr]
+before_numbers: [art, pag]
+abbreviations: [ecc, etc]
+openers: [e, è, i, il, in, io, la, le, ma, non, per, questo, si, un, una]

@@ -1,0 +1,5 @@
+titles: [dhr, mevr, mw, dr, drs, mr, ir, ing, prof]
+leading: [bijv, bv, o.a, d.w.z, m.b.t, ca, st]
+before_numbers: [nr, art, blz]
+abbreviations: [enz, etc]
+openers: [dat, de, deze, dit, een, en, er, het, hij, ik, in, maar, we, wij, ze]

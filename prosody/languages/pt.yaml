@@ -1,0 +1,5 @@
+titles: [sr, sra, srs, dr, dra, prof, profa, eng]
+leading: [av, ex, sto, sta]
+before_numbers: [art, pág]
+abbreviations: [etc, ltda]
+openers: [a, as, e, é, ele, ela, em, esta, este, eu, mas, não, o, os, um, uma]
