@@ -11,7 +11,6 @@ from itertools import chain, groupby
 from typing import Any
 
 import av
-import numpy as np
 
 from prosody.acoustics.sound import SHORTFALL, Sound, truncated, undecodable
 from prosody.errors import ProsodyError

@@ -70,8 +70,7 @@ def _blocks(file: Any, least_frames: int, name: str) -> Iterator[Array]:
         raise truncated(name, count / file.samplerate, least_frames / file.samplerate)
 
 
-def _sound(path: str, name: str, stack: ExitStack) -> Sound | None:
-    raw = stack.enter_context(open(path, "rb", buffering=0))
+def _sound(raw: IO[bytes], path: str, name: str, stack: ExitStack) -> Sound | None:
     mp3_frames = None
     if _starts_like_mp3(raw):  # checked first, since libsndfile prints warnings about an MP3 with a wrong header
         from prosody.acoustics.containers import mp3_samples  # slow to import
@@ -93,5 +92,5 @@ def _sound(path: str, name: str, stack: ExitStack) -> Sound | None:
 @contextmanager
 def open_sndfile(path: str, name: str) -> Iterator[Sound | None]:
     """None if libsndfile cannot read the file to its end."""
-    with ExitStack() as stack:
-        yield _sound(path, name, stack)
+    with open(path, "rb", buffering=0) as raw, ExitStack() as stack:
+        yield _sound(raw, path, name, stack)

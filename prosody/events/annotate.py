@@ -9,6 +9,7 @@ import numpy as np
 
 from prosody import model_folder
 from prosody.acoustics.blocks import FRAME_RATE, analyse_audio
+from prosody.acoustics.check import placed_in_audio
 from prosody.acoustics.pitch import Tracks
 from prosody.acoustics.silence import quiet_frames, recover_pauses, to_frames
 from prosody.acoustics.spectrum import LOUDNESS, describe_block
@@ -16,7 +17,6 @@ from prosody.errors import ProsodyError
 from prosody.events.detector import Detector, Verdicts
 from prosody.events.inputs import FEATURE_SETS, Samples, Utterance, cascade
 from prosody.events.intonation import question_probability
-from prosody.features.acoustic import check_length
 from prosody.features.timing import run_numbers
 from prosody.files import PathLike
 from prosody.transcript import Array, Transcript
@@ -122,8 +122,8 @@ class Events:
             if transcript.audio is None or (len(transcript) and not transcript.has_times):
                 raise ProsodyError(f"marking accents in {transcript.recording} needs word times and --audio")
             frames = analyse_audio(transcript.audio, partial(describe_block, extra=extra))
-            check_length(transcript, frames.shape[1])
-            results.append(self.mark(transcript, frames))
+            heard = placed_in_audio(transcript, Tracks(*frames[:LOUDNESS]))
+            results.append(replace(transcript, annotations=self.mark(heard, frames).annotations))
         return results
 
     def mark(self, transcript: Transcript, frames: Array, events: Sequence[str] = EVENTS) -> Transcript:

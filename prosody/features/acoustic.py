@@ -3,18 +3,18 @@
 import numpy as np
 
 from prosody.acoustics import tail
+from prosody.acoustics.check import check_audio
+from prosody.acoustics.fit import in_audio_time
 from prosody.acoustics.octaves import TiedMixture
 from prosody.acoustics.pitch import FRAME_RATE, Tracks, track_audio
 from prosody.acoustics.silence import longest_runs, quiet_frames, recover_pauses, to_frames
 from prosody.acoustics.stylise import median_filter, stylise
-from prosody.errors import ProsodyError
 from prosody.features.table import Columns, group_mean, local_mean, ratio, shifted
 from prosody.features.timing import gaps, run_numbers, speaker_numbers
 from prosody.features.voices import cluster_voices
 from prosody.kernels import kernel
 from prosody.transcript import Array, Transcript
 
-_OVERRUN = 2.0  # seconds by which words may start after the audio's end
 _VOICE_PAUSE = 0.25
 _TAIL = 0.06  # CTC models end words early, so a word's frames reach this far into the pause after it
 _REGION = ("beg", "end", "avg", "min", "max")
@@ -180,22 +180,26 @@ def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
     return {name: values.astype(np.float32) for name, values in columns.items()} | {"start": start, "end": end}
 
 
-def check_length(transcript: Transcript, frames: int) -> None:
-    last_start, length = np.nan_to_num(transcript.start).max(initial=0), frames / FRAME_RATE
-    if transcript.audio and last_start > length + _OVERRUN:
-        raise ProsodyError(
-            f"{transcript.recording} has a word at {last_start:.1f} s, but {transcript.audio.path} ends at "
-            f"{length:.1f} s; check that it is the right audio"
-        )
+def fitted_features(transcript: Transcript, tracks: Tracks) -> Columns:
+    """The features of the words that the audio fits; the others' are missing. Times stay on the transcript's clock."""
+    fit = check_audio(transcript, tracks)
+    if not fit.usable.any() or not tracks.f0.any():
+        return {}
+    columns = acoustic_features(in_audio_time(transcript, fit.offset, fit.usable), tracks)
+    start, end = columns.pop("start") - fit.offset, columns.pop("end") - fit.offset
+    for values in columns.values():
+        values[~fit.usable] = np.nan
+    return columns | {
+        "start": np.where(fit.usable, start, transcript.start),
+        "end": np.where(fit.usable, end, transcript.end),
+    }
 
 
 def listen(transcript: Transcript) -> Columns:
-    """The acoustic features from a transcript's audio. There are none if it has no voice in it."""
+    """The acoustic features from a transcript's audio. There are none if it has no voice in it, or does not fit."""
     if transcript.audio is None or not transcript.has_times:
         return {}
-    tracks = track_audio(transcript.audio)
-    check_length(transcript, len(tracks.f0))
-    return acoustic_features(transcript, tracks) if tracks.f0.any() else {}
+    return fitted_features(transcript, track_audio(transcript.audio))
 
 
 def names() -> list[str]:

@@ -9,7 +9,7 @@ import soundfile
 import soxr
 
 from prosody.acoustics.audio import open_audio
-from prosody.acoustics.pitch import FRAME_RATE, track_audio
+from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.transcript import Array, AudioSource
 
 _RATE = 12000
@@ -36,9 +36,8 @@ def _levels(values: Array, low: float, high: float) -> Array:
     return (1 + 254 * np.clip((values - low) / max(high - low, 1e-6), 0, 1)).astype(np.uint8)
 
 
-def media(source: AudioSource) -> dict[str, Any]:
+def media(source: AudioSource, tracks: Tracks) -> dict[str, Any]:
     """The contours are a byte per point, scaled to the channel's own range. A pitch of 0 is unvoiced."""
-    tracks = track_audio(source)
     f0, decibels = tracks.f0[::_STEP], 20 * np.log10(tracks.rms[::_STEP] + 1e-6)
     low, high = np.percentile(f0[f0 > 0], [1, 99]) if f0.any() else (60.0, 500.0)
     loudest = np.percentile(decibels, 99)

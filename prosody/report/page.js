@@ -63,8 +63,9 @@ function usageTable(title, shares) {
 
 // A word's drawing reaches to the next word, or half a second into the pause.
 function word(channel, at) {
-  const start = channel.start[at], end = channel.end[at] ?? start, height = channel.pitch ? 40 : 14;
-  const stop = Math.max(end, Math.min(channel.start[at + 1] ?? end, end + 0.5));
+  const times = channel.heard ?? channel; // on the audio's clock, which may have an offset
+  const start = times.start[at], end = times.end[at] ?? start, height = channel.pitch ? 40 : 14;
+  const stop = Math.max(end, Math.min(times.start[at + 1] ?? end, end + 0.5));
   const drawing = make("svg", { viewBox: "0 0 100 255", preserveAspectRatio: "none", height });
   if (channel.pitch && start !== null && stop > start) {
     const first = Math.max(Math.round(start * channel.rate), 0), last = Math.min(Math.round(stop * channel.rate), channel.pitch.length - 1);
@@ -109,17 +110,21 @@ function play(channel, row, start, end) {
 }
 setInterval(() => playing && (player.currentTime >= playing.end || player.ended) && stopPlaying(), 30);
 
+function timeSpan({ start, end }, first, stop) {
+  const times = [...start.slice(first, stop), ...end.slice(first, stop)].filter((time) => time !== null);
+  return times.length ? [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))] : null;
+}
+
 function sentence(channel, [first, stop]) {
-  const times = [...channel.start.slice(first, stop), ...channel.end.slice(first, stop)].filter((time) => time !== null);
-  const start = times.reduce((a, b) => Math.min(a, b), Infinity), end = times.reduce((a, b) => Math.max(a, b), 0);
-  const clock = times.length ? `${Math.floor(start / 60)}:${String(Math.floor(start % 60)).padStart(2, "0")} ` : "";
+  const said = timeSpan(channel, first, stop), heard = channel.heard && timeSpan(channel.heard, first, stop);
+  const clock = said ? `${Math.floor(said[0] / 60)}:${String(Math.floor(said[0] % 60)).padStart(2, "0")} ` : "";
   const words = make("div", { class: "words" });
   for (let at = first; at < stop; at++) words.append(word(channel, at));
   const row = make("div", { class: "sentence" }, make("div", { class: "when" }, clock + (channel.speakers?.[first] ?? "")), words);
-  if (channel.audio && times.length) {
+  if (heard) {
     row.setAttribute("role", "button");
     row.tabIndex = 0;
-    row.onclick = () => play(channel, row, start, end);
+    row.onclick = () => play(channel, row, ...heard);
     row.onkeydown = (event) => event.key === "Enter" && row.click();
   }
   return row;

@@ -60,9 +60,17 @@ def _channel(shown: Transcript, truth: Transcript | None) -> dict[str, Any]:
     }
     if shown.audio is None:
         return entry
+    from prosody.acoustics.check import placed_in_audio
+    from prosody.acoustics.pitch import track_audio
     from prosody.report.media import media
 
-    return entry | media(shown.audio)
+    tracks = track_audio(shown.audio)
+    heard = placed_in_audio(shown, tracks)
+    return (
+        entry
+        | media(shown.audio, tracks)
+        | {"heard": {"start": _numbers(heard.start, 2), "end": _numbers(heard.end, 2)}}
+    )
 
 
 def write_report(
