@@ -23,6 +23,10 @@ def _letters(word: str) -> tuple[str, tuple[int, ...]]:
     return "".join(letter for letter, _ in found), tuple(place for _, place in found)
 
 
+def _is_loose_mark(word: str) -> bool:
+    return split_marks(word) == ("", word)
+
+
 def spelling(transcript: Transcript) -> str:
     """Equal for two transcripts if one can lend the other its times."""
     return "".join(_letters(word)[0] for word in transcript.words)
@@ -45,6 +49,8 @@ def with_times(written: Transcript, timed: Transcript) -> Transcript:
             shown[-1] = shown[-1][:next_place]
         if attached[at]:
             shown[0] = shown[0][first_place:]
+        if at + 1 == len(timed) or _letters(timed.words[at + 1])[0]:
+            shown += filter(_is_loose_mark, written.words[last_row + 1 : next_row])
         text[at] = " ".join(shown)
         speakers[at] = written.speakers[first_row] if written.speakers else ""
         if written.su is not None:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prosody.errors import ProsodyError
-from prosody.formats.rows import MAX_SECONDS
-from prosody.spacing import is_unspaced
+from prosody.formats.pieces import join_pieces
+from prosody.formats.rows import MAX_SECONDS, Word
 from prosody.transcript import Array, Phones, Transcript
 
 _FIELDS = ("symbol", "start", "duration", "score")
@@ -70,28 +70,15 @@ def _decoded(symbols: list[str]) -> list[str]:
 
 
 def joined_pieces(pieces: Items) -> Items:
-    """Words from SentencePiece's pieces. In scripts without spaces each piece is a word, so that it keeps its time.
+    """Words from SentencePiece's pieces. If none has the mark of a word's start, they are words already.
 
-    If no piece has the mark of a word's start, they are words already. icefall's scores are no confidences.
+    icefall's scores are no confidences, so they are left out.
     """
-    is_marked = any(_WORD_START in symbol for symbol in pieces.symbols)
-    words: list[str] = []
-    first: list[int] = []
-    last: list[int] = []
-    begun_at: int | None = None  # a lone mark begins the next word
-    for at, symbol in enumerate(_decoded(pieces.symbols)):
-        if symbol.startswith(_WORD_START):
-            begun_at = at
-        if text := symbol.replace(_WORD_START, " ").strip():
-            continues = is_marked and begun_at is None and bool(words)
-            if continues and not (text[0].isalnum() and (is_unspaced(text[0]) or is_unspaced(words[-1][-1]))):
-                words[-1], last[-1] = words[-1] + text, at
-            else:
-                words.append(text)
-                first.append(at if begun_at is None else begun_at)
-                last.append(at)
-            begun_at = None
-    return Items(words, pieces.start[first], pieces.end[last], np.full(len(words), np.nan))
+    before = "" if any(_WORD_START in symbol for symbol in pieces.symbols) else " "
+    spellings = (before + symbol.replace(_WORD_START, " ") for symbol in _decoded(pieces.symbols))
+    words = list(join_pieces(map(Word, spellings, pieces.start.tolist(), pieces.end.tolist())))
+    start, end = np.array([word.start for word in words], float), np.array([word.end for word in words], float)
+    return Items([word.word for word in words], start, end, np.full(len(words), np.nan))
 
 
 def phones_in_words(items: list[Any], start: Array, end: Array) -> Phones:

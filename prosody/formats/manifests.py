@@ -85,13 +85,14 @@ def reading_record(name: object, line: int) -> Iterator[None]:
     """Turn whatever is wrong with a record into an error that names its line."""
     try:
         yield
+        return
     except MalformedError as malformed:
-        raise at_line(name, line, str(malformed)) from None
+        problem = str(malformed)
     except KeyError as missing:
-        raise at_line(name, line, f"this Lhotse record lacks the field `{missing.args[0]}`") from None
+        problem = f"it lacks the field `{missing.args[0]}`"
     except (ValueError, TypeError, AttributeError, IndexError, OverflowError):
-        problem = "a field of this Lhotse record has the wrong type or length; check it with `lhotse validate`"
-        raise at_line(name, line, problem) from None
+        problem = "a field has the wrong type or length; check it with `lhotse validate`"
+    raise at_line(name, line, f"not a Lhotse supervision or cut: {problem}")
 
 
 def own_columns(record: Record) -> Record:
@@ -160,7 +161,7 @@ def _theirs(record: Record) -> Transcript:
     if len(written) and spelling(written) == spelling(transcript):
         shown = with_times(written, transcript)
         return replace(transcript, text=shown.text, attached=shown.attached)
-    return transcript
+    return replace(transcript, text=written.words) if len(written) == len(transcript) else transcript
 
 
 def from_supervision(record: Record) -> Transcript:

@@ -1,6 +1,7 @@
 """Reading users' Lhotse manifests: supervisions, with the recordings beside them, or cuts."""
 
 import logging
+import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -39,7 +40,7 @@ def _seconds(record: Record, name: str) -> float:
 def _supervisions(record: Any) -> Iterator[tuple[Record, Record | None]]:
     """Each supervision with its cut, if any. The tracks of a mix go back to the recordings that they came from."""
     if not is_record(record):
-        raise MalformedError("this is no Lhotse supervision or cut: it has neither `recording_id` nor `supervisions`")
+        raise MalformedError("it has neither `recording_id` nor `supervisions`")
     if "tracks" in record:
         for track in record["tracks"]:
             yield from _supervisions({"type": track.get("type"), **track["cut"]})
@@ -55,7 +56,7 @@ def _supervisions(record: Any) -> Iterator[tuple[Record, Record | None]]:
 
 def _span(line: int, part: Record, cut: Record | None) -> Span:
     cut_start = _seconds(cut, "start") if cut else 0.0
-    start, duration = _seconds(part, "start"), _seconds(part, "duration")
+    start, duration = _seconds(part, "start"), _seconds(part, "duration") if "duration" in part else math.inf
     # icefall gives each window of a long recording one supervision, with pieces and no text.
     fills_cut = cut is not None and (start, duration) == (0, cut.get("duration"))
     is_chunk = fills_cut and not part.get("text") and "symbol" in (part.get("alignment") or {})

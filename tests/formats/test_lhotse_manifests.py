@@ -77,7 +77,7 @@ def test_the_cases(cli):
     ("pieces", "words"),
     [
         ("▁WE ▁LE F T", [("WE", 0), ("LEFT", 1)]),
-        ("▁ O K ▁IT ' S", [("OK", 0), ("IT'S", 3)]),
+        ("▁ O K ▁IT ' S", [("OK", 1), ("IT'S", 3)]),
         ("▁CAF <0xC3> <0x89> ▁X", [("CAFÉ", 0), ("X", 3)]),
         ("▁MON DAY 我 们 ▁GO", [("MONDAY", 0), ("我", 2), ("们", 3), ("GO", 4)]),
         ("we left", [("we", 0), ("left", 1)]),
@@ -153,6 +153,19 @@ def test_recordings_beside_the_supervisions_give_the_audio(caplog):
     assert read(supervisions, "x_supervisions_dev.jsonl")[0].audio == AudioSource("r.wav", 1)
     Path("r.wav").unlink()
     assert read(supervisions, "x_supervisions_dev.jsonl")[0].audio is None and "is not there" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("aligned", "text", "shown"),
+    [
+        ("mister hale left", "Mr. Hale left.", "Mr. Hale left."),
+        ("well known <unk> right", "Well-known, right ?", "Well-known, <unk> right ?"),
+        ("we left", "something else entirely", "we left"),
+    ],
+)
+def test_the_text_gives_aligned_words_their_marks(aligned, text, shown):
+    (transcript,) = read(SupervisionSet([replace(spoken(2, aligned), text=text)]))
+    assert (transcript.words, transcript.joined()) == (aligned.split(), shown)
 
 
 def test_other_alignments_are_not_passed_over_in_silence(caplog):
