@@ -6,7 +6,6 @@ We write the words unchanged, and after each sentence a comment `;; SU type text
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from prosody.errors import at_line
 from prosody.files import read_lines
@@ -18,18 +17,10 @@ from prosody.transcript import UNIT_NAMES, Transcript
 _UNKNOWN = ("*", "NA", "<NA>")
 _ALTERNATIVE_TAGS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")
 _NO_WORD = "@"  # as an alternative
+Key = tuple[str, str]  # a recording and a channel
 
 
-class CtmWord(NamedTuple):
-    recording: str
-    channel: str
-    word: str
-    start: float
-    end: float
-    confidence: float | None
-
-
-def parse_word(source: Source, number: int, fields: list[str]) -> CtmWord:
+def _word(source: Source, number: int, fields: list[str]) -> Word:
     if not 5 <= len(fields) <= 8:
         raise at_line(source.name, number, "expected `file channel start duration word [confidence]`")
     start = source.number(number, fields[2], "start", _UNKNOWN)
@@ -37,12 +28,12 @@ def parse_word(source: Source, number: int, fields: list[str]) -> CtmWord:
     confidence = None
     if len(fields) > 5 and fields[5] not in ("nan", "-nan"):  # Kaldi writes these for very long words
         confidence = source.number(number, fields[5], "confidence", _UNKNOWN)
-    return CtmWord(fields[0], fields[1], fields[4], start, end, confidence)
+    return Word(fields[4], start, end, confidence)
 
 
-def _placed(word: CtmWord, segment: Segment) -> CtmWord:
-    start, end = round(word.start + segment.start, 6), round(word.end + segment.start, 6)
-    return word._replace(recording=segment.recording, channel=segment.channel or word.channel, start=start, end=end)
+def _placed(channel: str, word: Word, segment: Segment) -> tuple[Key, Word]:
+    start, end = (None if time is None else round(time + segment.start, 6) for time in (word.start, word.end))
+    return (segment.recording, segment.channel or channel), word._replace(start=start, end=end)
 
 
 def _first_alternatives(source: Source) -> Iterator[tuple[int, list[str]]]:
@@ -68,7 +59,7 @@ def _first_alternatives(source: Source) -> Iterator[tuple[int, list[str]]]:
         raise at_line(source.name, number, "an <ALT_BEGIN> has no <ALT_END>; was the file cut short?")
 
 
-def _words(source: Source) -> Iterator[CtmWord | int]:
+def _words(source: Source) -> Iterator[tuple[Key, Word] | int]:
     """Each word in its recording, and the unit of each of our comments. A `segments` file beside the CTM is used
     if it has the first word's id as an utterance."""
     beside = Path(source.path).with_name("segments") if str(source.path) != "-" else None
@@ -79,34 +70,37 @@ def _words(source: Source) -> Iterator[CtmWord | int]:
             if begun and fields[:2] == [";;", "SU"] and fields[2:3] and fields[2] in UNIT_NAMES:
                 yield UNIT_NAMES.index(fields[2])
             continue
-        word = parse_word(source, number, fields)
-        if not begun and not source.segments and word.recording not in segments:
+        word = _word(source, number, fields)
+        recording, channel = fields[:2]
+        if not begun and not source.segments and recording not in segments:
             segments = {}
-        if segments and word.recording not in segments:
-            raise at_line(source.name, number, f"the utterance {word.recording} is not in {path}")
+        if segments and recording not in segments:
+            raise at_line(source.name, number, f"the utterance {recording} is not in {path}")
         begun = True
-        yield _placed(word, segments[word.recording]) if segments else word
+        yield _placed(channel, word, segments[recording]) if segments else ((recording, channel), word)
 
 
 def _last_words(source: Source) -> dict[str, int]:
     """How many words the file has up to the end of each recording. This also finds any bad line."""
-    words = (word for word in _words(source._replace(lines=read_lines(source.path))) if isinstance(word, CtmWord))
-    return {word.recording: count for count, word in enumerate(words, 1)}
+    words = (entry for entry in _words(source._replace(lines=read_lines(source.path))) if not isinstance(entry, int))
+    return {recording: count for count, ((recording, _), _) in enumerate(words, 1)}
 
 
 def read_parts(source: Source, part_size: float = math.inf) -> Iterator[list[Transcript]]:
     """Whole recordings, a part of at least `part_size` words at a time. For parts, the file is read twice."""
     last_words = _last_words(source) if part_size < math.inf else {}
     rows, key, count, needed = Rows(), ("", ""), 0, part_size
-    for word in _words(source):
-        if isinstance(word, int):
-            rows.end_unit(key, word)
+    for entry in _words(source):
+        if isinstance(entry, int):
+            rows.end_unit(key, entry)
             continue
         if count >= needed:
             yield list(map(in_time_order, rows.transcripts()))
             rows, needed = Rows(), count + part_size
-        key, count, needed = word[:2], count + 1, max(needed, last_words.get(word.recording, 0))
-        rows.add(key, *word[2:])
+        key, word = entry
+        recording, _ = key
+        count, needed = count + 1, max(needed, last_words.get(recording, 0))
+        rows.append(key, word)
     yield list(map(in_time_order, rows.transcripts()))
 
 
@@ -115,11 +109,10 @@ def read(source: Source) -> list[Transcript]:
 
 
 def passages(source: Source) -> Iterator[Passage]:
-    for word in _words(source):
-        if isinstance(word, CtmWord):
-            yield Passage(
-                Channel(word.recording, word.channel, None), [Word(word.word, word.start, word.end, word.confidence)]
-            )
+    for entry in _words(source):
+        if not isinstance(entry, int):
+            key, word = entry
+            yield Passage(Channel(*key, audio_channel=None), [word])
 
 
 def word_lines(transcript: Transcript) -> list[str]:

@@ -24,7 +24,7 @@ _MARKUP = re.compile(
 _BREAK = re.compile(r"<br\s*/?>|\\N", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _SPEAKER = re.compile(r"\s*(?:\[(SPEAKER_\d+)\]:|\(speaker (\S+)\))")  # as WhisperX and whisper.cpp write them
-_TURN = re.compile(r"\s*(?:-|>>|&gt;&gt;)\s+(?=\S)")
+_TURN = re.compile(r"(?:\s|\{\\[^{}]*\}|<[bi]>)*(?:-|>>|&gt;&gt;)\s+(?=\S)")
 _UNDERLINED = re.compile(r"<u>([^<>]*)</u>")
 _ROLL = 0.01  # seconds for which YouTube shows a finished line alone
 

@@ -37,13 +37,18 @@ _OTHER_FORMATS = {
     "a JSON list of something else than results": r'\[\s*("[^"]*"\s*[,\]]|\[\s*["\d])',
 }
 _TIME = rf"(?:{CLOCK}|\d+\.\d+)"
-_TABLE_ROW = re.compile(
-    rf"(?:^|[\t|;])\s*\d+(?:[.,]\d+)?\s*[\t|;]|[\t|;]\s*\d+(?:[.,]\d+)?$"  # a field that is a number
-    rf"|(?:^|,)\"?\d[\d.]*\"?,\"?\d[\d.]*\"?(?:,|$)|\w,\d+\.\d+(?:,|$)|^\d+\.\d+,\S"  # the same between commas
-    rf"|(?:^|[\s,\[(]){_TIME}s?(?:,?\s+|,|\s*-+>?\s*){_TIME}s?(?:[\s,\]):]|$)(?<!\d )"  # a start and an end
-    rf"|(?:^|\s){_TIME}\s+{_TIME}\s|^\d+\s+\d+\s+\S+$|^\S+\s+\d+\s+\d+$"  # the same between spaces
-    rf"|^\[{CLOCK}\]|^\({CLOCK}\)|^{CLOCK}$|^\d+:\d\d:\d\d\S*\s"  # a time before the text
-)
+_TABLE_ROWS = {
+    "a number between tabs or bars": r"(?:^|[\t|]) *\d+(?:[.,]\d+)? *[\t|]|[\t|] *\d+(?:[.,]\d+)?$",
+    "a number between semicolons": r"(?:^|;)\d+(?:[.,]\d+)?;\S|;\d+(?:[.,]\d+)?$",
+    "two numbers between commas": r'(?:^(?!\d{1,3}(?:,\d{3})+\S? )|(?<!\d),)"?\d[\d.]*"?,"?\d[\d.]*"?(?:,|$)',
+    "a time beside a comma": r"[^\W\d],\d+\.\d+(?:,|$)|^\d+\.\d+,\S",
+    "a start and an end, early on": rf"^(?:\S+\s+)?[\[(]?{_TIME}s?(?:,\s*|\s*-+>?\s*){_TIME}s?(?:[\s,\]):]|$)",
+    "two times between spaces": rf"^(?:\S+\s+){{0,3}}{_TIME}\s+{_TIME}(?:\s|$)",
+    "a word and two counts": r"^\d+\s+\d+\s+\S+$|^\S+\s+\d+\s+\d+$",
+    "a time before the text": rf"^[\[(]{CLOCK}[\])]|^{CLOCK}$|^\d+:\d\d:\d\d\S*\s",
+}
+_TABLE_ROW = re.compile("|".join(_TABLE_ROWS.values()))
+_FIELDS = re.compile(r"[\t|]|\w[,;]\w")
 
 
 def _head(lines: Iterator[str], live: bool) -> list[str]:
@@ -78,8 +83,9 @@ def _by_content(source: Source, head: list[str]) -> str:
         return "srt"
     if any(_is_header(line, line is first) for line in lines[: tables.MAX_TITLE_LINES]):
         return "tsv"
-    if any(console.LINE.fullmatch(line) for line in lines):
-        return "console"
+    for name, own_line in (("console", console.LINE), ("recogs", recogs.LINE)):
+        if any(own_line.fullmatch(line) for line in lines):
+            return name
     remedy = "convert it to CTM, SRT or a table with the header `word,start,end`"
     for kind, pattern in _OTHER_FORMATS.items():
         if re.match(pattern, first):
@@ -99,4 +105,6 @@ def recognise(source: Source) -> tuple[str, Source]:
         return name, source
     lines = iter(source.lines)
     head = _head(lines, source.live)
+    if source.live and _by_content(source, head) == "text" and _FIELDS.search(head[-1]):
+        head += _head(lines, source.live)  # it may be the header of a table
     return _by_content(source, head), source._replace(lines=chain(head, lines))

@@ -118,7 +118,10 @@ class Rows:
 
     def add(self, key: tuple[str, str], *fields: Any, **named_fields: Any) -> None:
         """Add a word, given by the fields of `Word`, to a recording's named channel."""
-        self._words[key].append(Word(*fields, **named_fields))
+        self.append(key, Word(*fields, **named_fields))
+
+    def append(self, key: tuple[str, str], word: Word) -> None:
+        self._words[key].append(word)
         self._positions[key].append(self._count)
         self._count += 1
 

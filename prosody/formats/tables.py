@@ -20,9 +20,10 @@ from prosody.transcript import ALL_CHANNELS
 MAX_TITLE_LINES = 20
 AUDACITY_LABEL = re.compile(r"\d+[.,]\d+\t\d+[.,]\d+\t[^\t]*$")
 _SAMPLE_ROWS, _LIVE_SAMPLE_ROWS = 200, 3
-_UNKNOWN = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "*", "<na>"}
+_UNKNOWN = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", ".", "*", "<na>"}
 _CLOCK = re.compile(CLOCK)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. \u00a0\u202f']\d{3})+")
+_THOUSANDS_POINT = re.compile(r"(?<!\S)\d{3} (\d{1,2}\.\d{3})(?!\S)")  # as in 800, then 1.100
 _NUMERIC = re.compile(r"\d[\d.,:]*")
 _TIME_NAME = re.compile(r"start|begin|end|time|onset|offset", re.IGNORECASE)
 _BACKSLASHED = re.compile(r'\d+,\d+,(?:[^,"]*,)?"(?:[^"\\]|\\["\\])*"\s*')  # as older whisper.cpp quotes
@@ -60,11 +61,10 @@ def _rows(source: Source, header: Header, lines: Iterator[tuple[int, str]]) -> I
         for number, line in lines:  # noqa: B007 (the number is for the row that is being read)
             yield line.replace('\\"', '""') if '\\"' in line and _BACKSLASHED.fullmatch(line) else line
 
-    quoting = csv.QUOTE_MINIMAL if header.is_quoted else csv.QUOTE_NONE
     reader = csv.reader(
         texts(),
         delimiter=header.delimiter,
-        quoting=quoting,
+        quoting=csv.QUOTE_MINIMAL if header.is_quoted else csv.QUOTE_NONE,
         skipinitialspace=header.is_padded,
         strict=not header.is_padded,
     )
@@ -152,10 +152,22 @@ def _with_units(source: Source, header: Header, sample: list[Row]) -> Header:
     """Whisper's `start end text` are milliseconds. People write seconds under the same header."""
     if not header.is_whispers or any(":" in row.cells["start"] for row in sample):
         return header
+    times = " ".join(row.cells[role] for row in sample for role in ("start", "end"))
+    if mixed := _THOUSANDS_POINT.search(times):
+        problem = f"the time {mixed[1]} may be seconds or milliseconds; save the table without thousands separators"
+        raise ProsodyError(f"{source.name}: {problem}")
     counted = header._replace(in_milliseconds={"start", "end"})
     words = [word for row in sample for word in text_pieces(_word(source, counted, row)) if word.word.strip()]
-    times = np.array([(word.start, word.end) for word in words], float).reshape(-1, 2) * 1000
-    return counted if are_milliseconds(*times.T) else header
+    edges = np.array([(word.start, word.end) for word in words], float).reshape(-1, 2) * 1000
+    return counted if are_milliseconds(*edges.T) else header
+
+
+def _has_pieces(header: Header, sample: list[Row]) -> bool:
+    """Whisper's pieces begin with a space, unless they continue a word. A few stray spaces mean nothing."""
+    spaced = [cell[0].isspace() for row in sample if (cell := row.cells[header.spoken]).strip()]
+    if "su" in header.columns or not any(spaced) or 5 * sum(spaced) < len(spaced):
+        return False
+    return sum(spaced) > 1 or (header.is_whispers and spaced[0])
 
 
 def _words(source: Source, header: Header, rows: Iterable[Row]) -> Iterator[Word]:
@@ -189,16 +201,10 @@ def passages(source: Source) -> Iterator[Passage]:
     if not (sample := list(islice(rows, 1))):
         return
     _check_times_are_found(source, header, sample[0])
-
-    def is_spaced(row: Row) -> bool:
-        return row.cells[header.spoken].startswith(" ")
-
-    if header.is_whispers or is_spaced(sample[0]):
+    if header.is_whispers or sample[0].cells[header.spoken][:1].isspace():
         sample += islice(rows, (_LIVE_SAMPLE_ROWS if source.live else _SAMPLE_ROWS) - 1)
     header = _with_units(source, header, sample)
-    # Whisper's pieces begin with a space, unless they continue a word.
-    spoken = [row for row in sample if row.cells[header.spoken].strip()]
-    has_pieces = "su" not in header.columns and sum(map(is_spaced, spoken)) * 3 > len(spoken)
+    has_pieces = _has_pieces(header, sample)
     for channel, group in groupby(chain(sample, rows), lambda row: _channel(source, row)):
         if has_pieces:
             yield Passage(

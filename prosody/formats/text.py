@@ -3,8 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from prosody.formats.pieces import text_words
-from prosody.formats.rows import Channel, Passage, Source
+from prosody.formats.rows import Channel, Passage, Source, gather
+from prosody.spacing import has_unspaced
 from prosody.transcript import Transcript
+
+
+def read(source: Source) -> list[Transcript]:
+    text = "\n".join(line.lstrip("\ufeff") for line in source.lines)
+    if has_unspaced(text):
+        return gather(passages(source._replace(lines=text.split("\n"))))
+    return [Transcript.from_words(words, recording=source.stem)] if (words := text.split()) else []
 
 
 def passages(source: Source) -> Iterator[Passage]:

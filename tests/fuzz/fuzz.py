@@ -17,7 +17,7 @@ if __name__ == "__main__":
     ):
         from parsers import check, sample
 
-        from prosody.formats import ctm, json_words, mde, rttm, stm, supervisions, tsv  # noqa: F401
+        from prosody.formats import ctm, mde, recognisers, rttm, stm, supervisions  # noqa: F401
 
     name, seconds = sys.argv[1:]
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as seeds:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from prosody import formats
 from prosody.errors import ProsodyError
+from prosody.formats.reading import read_live
 from prosody.lattice.archive import Archive
 from prosody.lattice.jobs import best_paths
 from prosody.lattice.symbols import Symbols
@@ -24,10 +25,13 @@ LATTICES = {
     b"J=0 S=0 E=1 a=-1 l=-2\nJ=1 S=1 E=2 W=b\n",
     "k2-text": b"0 1 5 1 -0.5\n1 2 0 [ 1 2 ] 0\n2 3 -1 -1 0\n3\n",
 }
-NAMES = (*TRANSCRIPTS, *LATTICES, "kaldi", "k2")
+SAMPLES = {path.name: path for path in sorted((Path(__file__).parents[1] / "formats/samples").iterdir())}
+NAMES = (*TRANSCRIPTS, *SAMPLES, *LATTICES, "kaldi", "k2")
 
 
 def sample(name):
+    if name in SAMPLES:
+        return SAMPLES[name].read_bytes()
     if name in TRANSCRIPTS or name in LATTICES:
         return (TRANSCRIPTS | LATTICES)[name]
     with tempfile.TemporaryDirectory() as folder:
@@ -45,6 +49,9 @@ def check(name, content, folder):
             transcripts = formats.read(path, name)
             for format in ("tsv", "json", "ctm", "rttm", "lhotse"):
                 formats.write(transcripts, output, format)
+        elif name in SAMPLES:  # recognised by their content
+            formats.write(formats.read(path), output, "json")
+            list(read_live(path))
         else:
             archive = Archive(Symbols({1: "a", 2: "b"}))
             lattices = list(archive.read(path))

@@ -1,7 +1,10 @@
+import copy
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from parsers import NAMES, check, sample
+from parsers import NAMES, SAMPLES, check, sample
 
 AWKWARD = [
     b"",
@@ -26,7 +29,7 @@ AWKWARD = [
 def test_damaged_files_are_read_or_refused(name, tmp_path):
     whole = sample(name)
 
-    @settings(max_examples=250)
+    @settings(max_examples=40 if name in SAMPLES else 250)
     @given(st.lists(st.tuples(st.integers(0, len(whole)), st.integers(0, 4), st.sampled_from(AWKWARD)), max_size=3))
     def mutate(edits):
         content = whole
@@ -35,3 +38,22 @@ def test_damaged_files_are_read_or_refused(name, tmp_path):
         check(name, content, tmp_path)
 
     mutate()
+
+
+def places(value):
+    """Each container in a JSON value, with each of its keys. Of a list, the first item stands for all."""
+    if isinstance(value, dict | list):
+        for key in list(value) if isinstance(value, dict) else range(min(len(value), 1)):
+            yield value, key
+            yield from places(value[key])
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if ".json" in name])
+def test_json_with_any_value_in_any_place_is_read_or_refused(name, tmp_path):
+    results = [json.loads(line) for line in sample(name).splitlines()]
+    for container, key in [place for result in results for place in places(result)]:
+        original = container[key]
+        for odd in (None, True, -1, 10**400, "", "x", [], [1], [{}], {"a": []}):
+            container[key] = copy.deepcopy(odd)
+            check(name, "\n".join(map(json.dumps, results)).encode(), tmp_path)
+        container[key] = original

@@ -16,7 +16,10 @@ class Unreadable(Exception):
 
 
 def wrong(key: str, value: Any, expected: str) -> Unreadable:
-    shown = {dict: "an object", list: "a list"}.get(type(value)) or json.dumps(value)[:40]
+    if isinstance(value, dict | list):
+        shown = "an object" if isinstance(value, dict) else "a list"
+    else:
+        shown = json.dumps(value)[:40]
     return Unreadable(f"`{key}` is {shown}, where {expected} belongs; save the recogniser's result unchanged")
 
 
@@ -44,7 +47,7 @@ def number(entry: Entry, key: str) -> float | None:
 
 def seconds(entry: Entry, key: str, per_second: int) -> float | None:
     """A time that is given in a smaller unit."""
-    value = entry.get(key)
+    value: Any = entry.get(key)
     if type(value) in (int, float) and abs(value) < MAX_SECONDS * per_second:
         return round(value / per_second, 6)
     count = as_number(key, value)

@@ -25,7 +25,8 @@ def _words(result: Entry) -> list[Word]:
         return list(join_pieces(pieces))
     text = string(result, "text") or " ".join(string(segment, "text") for segment in entries(result, "segments"))
     words = stripped(pieces)
-    return as_in_text(words, text) if resembles(words, text) else words
+    is_whole = len(text) >= sum(len(word.word) for word in words)  # else words would be lost
+    return as_in_text(words, text) if is_whole and resembles(words, text) else words
 
 
 def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:
