@@ -212,15 +212,14 @@ def _lattice_commands(commands: Any) -> None:
         parser.add_argument("input", help="a file, a folder, -, ark:FILE or scp:FILE")
         parser.add_argument("--words", metavar="FILE", help="the symbol table, for lattices with word ids")
         parser.add_argument(
-            "--frame-shift", type=float, metavar="S", help="default: 0.01, and 0.04 for k2; chain models have 0.03"
+            "--frame-shift", type=float, metavar="S", help="the seconds that a frame lasts (default: worked out)"
         )
         parser.add_argument(
             "--acoustic-scale", type=float, metavar="X", help="default: 0.1 for Kaldi, 1 for k2, and SLF's own"
         )
-        if name != "convert":
-            parser.add_argument(
-                "--segments", metavar="FILE", help="Kaldi's segments, which place the lattices in recordings"
-            )
+        parser.add_argument(
+            "--segments", metavar="FILE", help="Kaldi's segments, which place the lattices (default: one near by)"
+        )
         if name == "best-path":
             parser.add_argument("--language", default="en", help="for casing (default: en)")
             _out(parser, _OUTPUTS)

@@ -1,6 +1,6 @@
 """`prosody lattice`."""
 
-import sys
+import logging
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
@@ -11,11 +11,13 @@ from prosody.formats.segments import read_segments
 from prosody.lattice import jobs
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
+from prosody.lattice.surroundings import audio_lengths
 from prosody.lattice.symbols import Symbols
 from prosody.lm import BOUNDARY
 from prosody.lm.arpa import read_arpa
 from prosody.model import load_model
-from prosody.transcript import Transcript
+
+_log = logging.getLogger("prosody")
 
 
 def _archive(options: Namespace) -> Archive:
@@ -24,12 +26,25 @@ def _archive(options: Namespace) -> Archive:
     if options.acoustic_scale is not None and not 0 <= options.acoustic_scale < 1e6:
         raise ProsodyError("--acoustic-scale must be 0 or more")
     return Archive(
-        Symbols.read(options.words) if options.words else Symbols(), options.frame_shift, options.acoustic_scale
+        Symbols.read(options.words) if options.words else Symbols(),
+        options.frame_shift,
+        options.acoustic_scale,
+        segments=read_segments(options.segments) if options.segments else None,
     )
 
 
-def _segments(options: Namespace) -> jobs.Segments:
-    return read_segments(options.segments) if options.segments else None
+def _places(archive: Archive) -> jobs.Segments:
+    """Known once the archive has begun to read."""
+    if archive.timing.placed_by:
+        _log.warning(f"the lattices are placed in their recordings by {archive.timing.placed_by}")
+    return archive.timing.places
+
+
+def _saying_if_unplaced(lattices: Iterable[Lattice]) -> Iterator[Lattice]:
+    for number, lattice in enumerate(lattices, 1):
+        if number == 2:
+            _log.warning("no segments were found, so the pauses between lattices are unknown; pass --segments")
+        yield lattice
 
 
 def _write(archive: Archive, lattices: Iterable[Lattice], options: Namespace) -> None:
@@ -45,10 +60,7 @@ def _write(archive: Archive, lattices: Iterable[Lattice], options: Namespace) ->
     if options.words_out:
         archive.symbols.write(options.words_out)
     elif archive.wrote_ids and archive.symbols.added:
-        print(
-            f"prosody: {BOUNDARY} has the id {archive.symbols.id_of(BOUNDARY)}; --words-out writes the table",
-            file=sys.stderr,
-        )
+        _log.warning(f"{BOUNDARY} has the id {archive.symbols.id_of(BOUNDARY)}; --words-out writes the table")
 
 
 def convert(options: Namespace) -> None:
@@ -59,15 +71,15 @@ def convert(options: Namespace) -> None:
 def segment(options: Namespace) -> None:
     if options.old_lm and not options.rescore:
         raise ProsodyError("--old-lm is for --rescore")
-    archive, segments = _archive(options), _segments(options)
-    index = options.audio and AudioIndex(
-        options.audio, {place.recording for place in (segments or {}).values()}, options.allow_pipes
-    )
+    archive = _archive(options)
+    archive.audio = audio_lengths(options.audio) if options.audio else None
+    lattices, segments = archive.read(options.input), _places(archive)
+    if segments is None:
+        lattices = _saying_if_unplaced(lattices)
+    # The lattices name their recordings as they come, and may be of only one of those in the segments.
+    index = options.audio and AudioIndex(options.audio, [], options.allow_pipes)
+    with_audio = (lambda best: index.attach([best])[0]) if index else None
 
-    def with_audio(best: Transcript) -> Transcript:
-        return index.attach([best])[0] if index else best
-
-    lattices = archive.read(options.input)
     if options.compounds:
         from prosody.compounds.lattices import recompose_lattices
         from prosody.compounds.model import load_compounds
@@ -97,5 +109,5 @@ def recompose(options: Namespace) -> None:
 
 def best_path(options: Namespace) -> None:
     archive, format = _archive(options), formats.output_format(options.output, options.format)
-    transcripts = jobs.best_paths(archive.read(options.input), archive.symbols, _segments(options), options.language)
+    transcripts = jobs.best_paths(archive.read(options.input), archive.symbols, _places(archive), options.language)
     formats.write(transcripts, options.output, format)

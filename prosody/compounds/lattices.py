@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,13 @@ MAX_PARTS = 6
 BEAM = 10.0  # parts are looked for on paths this close to the best
 _PREFERENCE = 0.01  # without a word LM, just enough that a compound beats its own parts
 _MAX_NEW = 20  # arcs for each of the lattice's own
+_HOPELESS = -4  # the log-odds of a joint below which the LM is not asked for longer words
+
+
+class _Run(NamedTuple):
+    arcs: list[int]
+    word: str
+    weakest: float  # the lowest log-odds of its joints
 
 
 def _successors(lattice: Lattice, first: Array, usable: Array) -> tuple[Array, Array]:
@@ -37,7 +45,8 @@ def candidates(
     lattice: Lattice, symbols: Symbols, joiner: Joiner, lm: NgramTable | None, method: str, threshold: float
 ) -> list[tuple[list[int], float | None]]:
     """Runs of arcs that spell a word of `lm` (with None), or that the joiner would join (with its log-odds)."""
-    keys = [key_of(word) if number else "" for number, word in zip(lattice.word.tolist(), symbols.spell(lattice.word))]
+    is_spoken = symbols.tokens(lattice.word)[1] >= 0
+    keys = [key_of(word) if spoken else "" for spoken, word in zip(is_spoken.tolist(), symbols.spell(lattice.word))]
     excess = lattice.excess_costs()
     usable = np.flatnonzero(np.array([key.isalpha() for key in keys], bool) & (excess <= BEAM))
     # A pair's context is its likeliest neighbours.
@@ -52,10 +61,10 @@ def candidates(
     following: dict[int, list[tuple[int, float]]] = {}
     for (a, b), window in zip(pairs, found):
         following.setdefault(a, []).append((b, odds[window]))
-    runs, results = [([arc], keys[arc], np.inf) for arc in usable.tolist()], []
+    runs, results = [_Run([arc], keys[arc], np.inf) for arc in usable.tolist()], []
     for _ in range(MAX_PARTS - 1):
         runs = [
-            ([*arcs, b], word + keys[b], min(weakest, o))
+            _Run([*arcs, b], word + keys[b], min(weakest, o))
             for arcs, word, weakest in runs
             for b, o in following.get(arcs[-1], [])
         ]
@@ -65,8 +74,9 @@ def candidates(
             for (arcs, _, weakest), seen in zip(runs, known)
             if seen or weakest > threshold
         ]
-        runs = [run for run in runs if run[2] > min(threshold, -4) and (run[2] > threshold or lm is not None)]
-        runs = sorted(runs, key=lambda run: excess[run[0]].max())[: _MAX_NEW * len(lattice)]
+        floor = threshold if lm is None else min(threshold, _HOPELESS)
+        runs = [run for run in runs if run.weakest > floor]
+        runs = sorted(runs, key=lambda run: excess[run.arcs].max())[: _MAX_NEW * len(lattice)]
     return results
 
 
@@ -101,11 +111,10 @@ def recompose(
     threshold: float = 0.0,
 ) -> Lattice:
     """With `lm`, the lattice is rescored: its graph costs, or only `old_lm`'s share of them, make way for it."""
-    if (lattice.word == symbols.find(BOUNDARY)).any() or lattice.blank is not None:
-        problem = "has a frame on each arc" if lattice.blank is not None else f"has {BOUNDARY} arcs"
-        raise ProsodyError(
-            f"the lattice {lattice.key} {problem}; recompose word lattices, before adding sentence units"
-        )
+    if (lattice.word == symbols.boundary).any():
+        raise ProsodyError(f"the lattice {lattice.key} has {BOUNDARY} arcs; recompose before adding sentence units")
+    if lattice.blank is not None:
+        raise ProsodyError(f"the lattice {lattice.key} has an arc for each frame; convert it to Kaldi's format or SLF")
     if not len(lattice):
         return lattice
     if lm is not None:

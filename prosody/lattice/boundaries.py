@@ -27,8 +27,9 @@ from prosody.transcript import Array, Transcript
 
 LATTICE_BEAM = 10.0  # arcs on no path this close to the best are judged from their own word alone
 _JUNCTION = 0.08  # seconds within which words count as ending together
-_CERTAIN, _LONG_PAUSE = (30.0, 3.0)  # log-odds at the end of a recording, and of a lattice whose sequel is unknown
+_CERTAIN, _LIKELY = 30.0, 3.0  # log-odds at the end of a recording, and of a lattice whose sequel is unknown
 _GROUP = 100_000  # arcs expanded at a time, with a lattice of context on each side
+_CUT_SHIFTS, _USUAL_CUT_SHIFT = np.linspace(0, 6, 61), 2.0
 _NO_PAUSE = 0.05
 _PRIOR = -2.0  # the log-odds of a boundary after a word of speech, roughly
 
@@ -39,6 +40,16 @@ def word_lm(model: Model) -> tuple[NgramTable, str]:
         if isinstance(getattr(part, "lm", None), NgramTable) and not part.settings["stream"]:
             return part.lm, part.settings["boundary"]
     return estimate([[BOUNDARY]], 1), BOUNDARY
+
+
+def _cut_log_odds(at_cuts: Array, overall: float) -> float:
+    """What a cut adds to the log-odds of a boundary: much if the audio was cut at pauses, and nothing if by the clock.
+
+    It is the likeliest shift of the prior, given the words' posteriors at the cuts and their mean everywhere.
+    """
+    gain = np.expm1(_CUT_SHIFTS)
+    likelihood = np.log1p(np.outer(gain, at_cuts)).sum(axis=1) - len(at_cuts) * np.log1p(gain * overall)
+    return float(_CUT_SHIFTS[np.argmax(likelihood - (_CUT_SHIFTS - _USUAL_CUT_SHIFT) ** 2 / 2)])
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,21 @@ class LatticeSegmenter:
     def _lm_words(self, stream: LatticeStream) -> list[Array]:
         return [np.append(self._lm.encode(tokens), -1)[index] for tokens, index in stream.tokens]
 
+    def _with_unknown_pauses(self, stream: LatticeStream, best: Transcript, posteriors: Array) -> Array:
+        """Between lattices only the words count, and how often the recogniser seems to have cut at sentence ends."""
+        counts = np.unique(np.cumsum([len(arcs) for arcs in stream.best_words]))
+        last_words = counts[(counts > 0) & (counts < len(best))] - 1
+        if not len(last_words):
+            return posteriors
+        by_words = posteriors
+        if stream.is_timed:
+            (words,) = observe([Transcript.from_words(best.words)], self._model.norms)
+            by_words = self._model.segmenter.posteriors(words)
+        log_odds = logit(by_words[last_words]) + _cut_log_odds(by_words[last_words], float(by_words.mean()))
+        posteriors = posteriors.copy()
+        posteriors[last_words] = 1 / (1 + np.exp(-log_odds))
+        return posteriors
+
     def evidence(self, stream: LatticeStream, best: Transcript) -> tuple[list[Array], Array]:
         """The log-odds to add after each arc, and the whole model's posteriors on the best path."""
         if best.su is not None:
@@ -66,10 +92,12 @@ class LatticeSegmenter:
         observation = observe([best], self._model.norms)[0]
         posteriors = self._model.segmenter.posteriors(observation)
         own = forward_backward(event_scores(self._lm, observation.tokens, self._boundary), np.zeros(len(best)))
+        if not (stream.placed and stream.is_timed):
+            posteriors = self._with_unknown_pauses(stream, best, posteriors)
         beyond = logit(posteriors) - logit(own)
         fluent = beyond[:-1][observation.features["pause.after"][:-1] < _NO_PAUSE]
         elsewhere = float(np.median(fluent)) if len(fluent) else 0.0
-        beyond[-1] = _CERTAIN if stream.placed else _LONG_PAUSE
+        beyond[-1] = _CERTAIN if stream.placed else _LIKELY
         evidence, first = [], 0
         for lattice, arcs, ends in zip(stream.lattices, stream.best_words, stream.word_ends):
             values, first = beyond[first : first + len(arcs)], first + len(arcs)
@@ -158,7 +186,7 @@ class LatticeSegmenter:
             limits: dict[str, Any] = {"chosen": chosen, "beam": pruning.beam, "max_histories": pruning.max_histories}
             # Evidence is a ratio. Split between the two events, it favours neither more words nor fewer.
             level = np.where(ids >= 0, np.logaddexp(0, beyond + _PRIOR) - np.logaddexp(0, _PRIOR), 0)
-            level += UNKNOWN_COST * (ids == self._lm.ids[UNKNOWN])
+            level[ids == self._lm.ids[UNKNOWN]] += UNKNOWN_COST
             edges = expand(
                 lattice,
                 ids,
@@ -170,7 +198,7 @@ class LatticeSegmenter:
                 spoken[first : first + 1],
                 **limits,
             )
-            graph = (lattice.graph + level)[edges.arc] - edges.log_prob - edges.event * beyond[edges.arc]
+            graph = (lattice.graph + level)[edges.arc] - edges.log_prob - np.where(edges.event, beyond[edges.arc], 0)
             results.append(unfolded(lattice, edges, graph, stream.symbols.id_of(BOUNDARY)))
         return results
 

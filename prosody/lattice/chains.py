@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from prosody.errors import ProsodyError
 from prosody.kernels import kernel
 from prosody.lattice.graph import Frames, Lattice, packed_frames
 from prosody.transcript import Array
+
+_MAX_FRAMES = 10_000_000
 
 
 @kernel
@@ -40,7 +43,7 @@ def join_chains(lattice: Lattice) -> Lattice:
 def split_chains(lattice: Lattice, frame_shift: float) -> Lattice:
     """At most one frame on an arc, and none on a final weight. The word and weights go on a chain's first arc."""
     count = lattice.frames.length
-    length = np.maximum(count + (lattice.dst == lattice.states - 1), 1)
+    length = np.where(lattice.dst == lattice.states - 1, count + 1, np.maximum(count, 1))
     owner = np.repeat(np.arange(len(lattice)), length)
     step = np.arange(len(owner)) - np.repeat(np.cumsum(length) - length, length)
     # Arcs are sorted by source, so a state for each later link, in this order, keeps the order topological.
@@ -59,12 +62,14 @@ def split_chains(lattice: Lattice, frame_shift: float) -> Lattice:
 def with_frames(lattice: Lattice, frame_shift: float) -> Lattice:
     """A lattice that has only times gets a 1 for each frame, since Kaldi and k2 tell time by counting."""
     if lattice.frames.length.any():
-        return replace(lattice, frames=lattice.frames._replace(ids=lattice.frames.ids + (lattice.blank is not None)))
+        return lattice
     frame = np.rint(lattice.time / frame_shift).astype(np.int64)
     frame[0] = 0
     count = np.maximum(frame[lattice.dst] - frame[lattice.src], 0)
-    if count.max(initial=0) > 10_000_000:
-        raise ValueError(f"an arc of the lattice {lattice.key} lasts for days")
+    if count.max(initial=0) > _MAX_FRAMES:
+        raise ProsodyError(
+            f"an arc of the lattice {lattice.key} lasts over {_MAX_FRAMES} frames; are its times seconds?"
+        )
     return replace(
         lattice, frames=Frames(np.ones(count.max(initial=0), np.int32), np.zeros(len(count), np.int64), count)
     )

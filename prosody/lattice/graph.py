@@ -11,6 +11,7 @@ from prosody.kernels import kernel
 from prosody.transcript import Array
 
 MAX_ARCS = 50_000_000
+_UNSEEN, _OPEN, _DONE = range(3)  # a state in a depth-first search
 
 
 class Frames(NamedTuple):
@@ -29,6 +30,9 @@ class Lattice:
     by source. Final weights are epsilon arcs into that state. `graph` and `acoustic` are costs, the second
     unscaled. `time` has each state's seconds from the lattice's start. With `blank`, each arc is one frame of
     a CTC alignment, and a word lasts until the last frame before the next word that is not blank.
+
+    `time` says nothing of the words unless the lattice `is_aligned`, so that an arc's frames are its own word's,
+    and `knows_seconds`, the length of a frame.
     """
 
     key: str
@@ -41,6 +45,8 @@ class Lattice:
     frames: Frames
     acoustic_scale: float = 0.1
     blank: int | None = None
+    is_aligned: bool = True
+    knows_seconds: bool = True
 
     def __len__(self) -> int:
         return len(self.src)
@@ -80,11 +86,32 @@ class Lattice:
         src, dst = ends.reshape(2, -1)
         return self.arcs(kept, src=src, dst=dst, time=self.time[used]) if len(kept) else self
 
+    def time_problem(self) -> str | None:
+        """Why its frames do not give its words' times, and the remedy."""
+        if not self.is_aligned:
+            return "the lattices are not word-aligned (run lattice-align-words on them first)"
+        return None if self.knows_seconds else "the length of a frame cannot be told (pass --frame-shift)"
+
+    def first_frames(self, none: int) -> Array:
+        """The id of each arc's first frame, or `none` where it has no frames."""
+        ids, first, length = self.frames
+        return np.append(ids, none)[np.where(length > 0, first, len(ids))]
+
+    def marks(self, mark: int) -> tuple[Array, Array, Array]:
+        """For each state, where its `mark` arc leads (or the state itself), and the costs of it and of its bypass."""
+        after, cost = np.arange(self.states), self.cost
+        marked, bypassed = np.full((2, self.states), np.inf)
+        marks = self.word == mark
+        after[self.src[marks]], marked[self.src[marks]] = self.dst[marks], cost[marks]
+        bypasses = (self.word == 0) & (after[self.src] == self.dst)
+        bypassed[self.src[bypasses]] = cost[bypasses]
+        return after, marked, bypassed
+
     def word_ends(self, is_word: Array) -> Array:
         """The time at which each arc's word ends. `is_word` marks the arcs that start another."""
         if self.blank is None:
             return self.time[self.dst]
-        token = np.append(self.frames.ids, self.blank)[np.where(self.frames.length > 0, self.frames.first, -1)]
+        token = self.first_frames(self.blank)
         exits = _cheapest_exits(self.src, self.dst, self.cost, self.states)[1]
         ends = _last_sounds(self.dst, exits, is_word, token != self.blank, self.time)
         return np.fmax(ends[self.dst], self.time[self.dst])
@@ -136,22 +163,22 @@ def _last_sounds(dst: Array, exits: Array, has_word: Array, sounds: Array, time:
 def _order(src: Array, dst: Array, start: int, final: int, states: int) -> tuple[Array, bool]:
     """Each state's topological number, -1 if it is on no complete path; and whether there is a cycle."""
     first = np.searchsorted(src, np.arange(states + 1))
-    following, mark = first[:-1].copy(), np.zeros(states, np.int8)  # 1: open, 2: done
+    following, mark = first[:-1].copy(), np.full(states, _UNSEEN, np.int8)
     useful, finished = np.zeros(states, np.bool_), np.full(states, -1)
     stack, depth, count = np.empty(states, np.int64), 1, 0
-    stack[0], mark[start], useful[final] = start, 1, True
+    stack[0], mark[start], useful[final] = start, _OPEN, True
     while depth:
         state = stack[depth - 1]
         if following[state] == first[state + 1]:
-            depth, mark[state] = depth - 1, 2
+            depth, mark[state] = depth - 1, _DONE
             if useful[state]:
                 finished[state], count = count, count + 1
             continue
         target = dst[following[state]]
-        if mark[target] == 1:
+        if mark[target] == _OPEN:
             return finished, True
-        if mark[target] == 0:
-            stack[depth], mark[target], depth = target, 1, depth + 1
+        if mark[target] == _UNSEEN:
+            stack[depth], mark[target], depth = target, _OPEN, depth + 1
         else:
             useful[state] |= useful[target]
             following[state] += 1
@@ -192,7 +219,8 @@ def build(
     src, dst, word = (np.asarray(column, np.int64) for column in arcs[:3])
     with np.errstate(invalid="ignore"):  # a damaged file can hold signalling NaNs
         graph, acoustic = (np.asarray(column, np.float64) for column in arcs[3:])
-    if np.isnan(graph + acoustic).any() or np.isneginf(graph + acoustic).any() or (word < 0).any() or (src < 0).any():
+        total = graph + acoustic
+    if np.isnan(total).any() or np.isneginf(total).any() or (word < 0).any() or (src < 0).any():
         raise ProsodyError(
             f"the lattice {key} has a negative label or state, or a weight that is NaN or minus infinity"
         )

@@ -1,20 +1,20 @@
 """What `prosody lattice` and the recipes do with whole sets of lattices."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from prosody.display import display_forms
 from prosody.formats.rows import concatenate, in_time_order
-from prosody.formats.segments import Segment
 from prosody.lattice.boundaries import LatticeSegmenter
 from prosody.lattice.graph import Lattice
 from prosody.lattice.streams import streams
+from prosody.lattice.surroundings import Places
 from prosody.lattice.symbols import Symbols
 from prosody.lm.table import NgramTable
 from prosody.model import Model
 from prosody.transcript import Transcript
 
-Segments = Mapping[str, Segment] | None
+Segments = Places | None
 
 
 def segment_lattices(
@@ -28,10 +28,10 @@ def segment_lattices(
     old_lm: NgramTable | None = None,
 ) -> Iterator[Lattice]:
     """The lattices with `<SU>` arcs, in their own order. One recording's lattices are held at a time."""
-    segmenter, warned = LatticeSegmenter(model), False
-    for stream, order in streams(lattices, symbols, segments):
-        warned = warned or stream.warn_if_untimed()
-        best = attach_audio(stream.transcript()) if attach_audio else stream.transcript()
+    segmenter = LatticeSegmenter(model)
+    for stream, order in streams(lattices, symbols, segments, join_numbered=attach_audio is None):
+        best = stream.transcript()
+        best = attach_audio(best) if attach_audio and stream.is_timed else best
         results = segmenter.rescore(stream, best, old_lm) if rescore else segmenter.segment(stream, best, keep_sums)
         yield from (results[number] for number in order)
 
@@ -41,9 +41,7 @@ def best_paths(
 ) -> list[Transcript]:
     """Timed words for each recording and channel, punctuated if the lattices have `<SU>` arcs."""
     channels: dict[tuple[str, str], list[Transcript]] = {}
-    warned = False
     for stream, _ in streams(lattices, symbols, segments):
-        warned = warned or stream.warn_if_untimed()
         channels.setdefault((stream.recording, stream.channel), []).append(stream.transcript())
     joined = (in_time_order(concatenate(parts)) for parts in channels.values())
     return [t if t.su is None else replace(t, text=display_forms(t.words, t.su, None, language)) for t in joined]

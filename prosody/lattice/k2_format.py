@@ -10,6 +10,7 @@ import zipfile
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ from prosody.lattice.symbols import Symbols
 from prosody.transcript import Array
 
 FRAME_SHIFT = 0.04  # icefall's models
+LOST_WORDS = "k2.to_str_simple leaves out ragged word labels, which k2.to_str and fsa.as_dict() keep"
+_TELLING_ARCS, _MOSTLY = 8, 0.6
 _NO_FRAME = 1 << 30  # the label of an arc from another format that takes no time
 _STORAGES = {"IntStorage": "<i4", "LongStorage": "<i8", "FloatStorage": "<f4", "DoubleStorage": "<f8"}
 
@@ -41,7 +44,7 @@ def _lattice(
         raise ProsodyError(f"the lattice {key} has arcs and aux_labels that do not match")
     owner = np.repeat(np.arange(len(src)), count)[values > 0]
     values = values[values > 0]
-    graph = np.zeros(len(src)) if graph is None else -graph.astype(float)
+    graph = np.zeros(len(src)) if graph is None else 0 - graph.astype(float)
     # An arc with several words, or a final arc with one, is followed by a new arc for each word it cannot hold.
     later = (np.diff(owner, prepend=-1) == 0) | (label[owner] == -1)
     word, dst = np.zeros(len(src), np.int64), np.where(label == -1, -1, dst)
@@ -57,32 +60,62 @@ def _lattice(
     extra = np.array(added, np.int64).reshape(-1, 3).T
     is_frame = (label != -1) & (label != _NO_FRAME) & ~np.isin(src, src[word == symbols.boundary]) & (words is not None)
     nothing = np.zeros(len(added))
-    columns = [np.append(*pair) for pair in zip((src, dst, word, graph, -score - graph), (*extra, nothing, nothing))]
+    columns = [np.append(*pair) for pair in zip((src, dst, word, graph, 0 - score - graph), (*extra, nothing, nothing))]
     frames = Frames(label.astype(np.int32), np.arange(len(columns[0])), np.append(is_frame, nothing).astype(np.int64))
-    return build(key, columns, 0, frames, shift, acoustic_scale=1.0, blank=0 if words else None)
+    lattice = build(key, columns, 0, frames, shift, acoustic_scale=1.0, blank=0 if words else None)
+    if words is None and _has_only_tokens(lattice, symbols):
+        raise ProsodyError(f"the lattice {key} has a token for each frame, and no words (aux_labels); {LOST_WORDS}")
+    return lattice
+
+
+def _has_only_tokens(acceptor: Lattice, symbols: Symbols) -> bool:
+    """Whether most labels are blanks or repeats, as a CTC model's frames are and words are not."""
+    labels = acceptor.word[acceptor.best_path()[:-1]]
+    if len(labels) < _TELLING_ARCS or (acceptor.word == symbols.boundary).any():
+        return False
+    return bool(np.mean((labels == 0) | (labels == np.roll(labels, 1))) > _MOSTLY)
+
+
+def _word_labels(plain: list[list[str]], ragged: list[list[str]]) -> tuple[Array, Array]:
+    """Each arc's number of words, and all of them.
+
+    `k2.to_str` prints the plain attributes and then the ragged ones, each sorted by name and without it. So
+    `aux_labels` is the first of one kind or of the other; beside tokens or frame numbers, words are the fewer.
+    """
+    columns = [
+        (np.array(list(map(len, column)), np.int64), np.array(list(chain.from_iterable(column)), np.int32))
+        for column in ([ragged] if plain == ragged else [ragged, plain])
+    ]
+    return min(columns, key=lambda column: np.count_nonzero(column[1] > 0) or np.inf)
 
 
 def parse_text(name: object, key: str, lines: Iterable[tuple[int, str]], symbols: Symbols, shift: float) -> Lattice:
-    """`src dst label [aux ...] score`, and a last line with the final state."""
-    rows: list[tuple[int, ...]] = []
-    scores, width, final, number = [], 0, None, 0
+    """`src dst label [aux ...] [[ ragged ] ...] score`, and a last line with the final state."""
+    rows, scores, plain, ragged = [], [], [], []
+    has_words, final, number = False, None, 0
     try:
         for number, line in lines:  # noqa: B007 (the error names the line)
-            if len(fields := line.replace("[", " ").replace("]", " ").split()) == 1:
+            if len(fields := line.split()) == 1:
                 final = int(fields[0])
             elif fields:
-                if len(fields) < 4:
-                    raise ValueError
-                rows.append(tuple(map(int, fields[:-1])))
-                scores.append(float(fields[-1]))
-                width = max(width, len(fields) + ("[" in line))
-        arcs = np.array([row[:3] for row in rows], np.int32).reshape(-1, 3)
-        values = np.array([label for row in rows for label in row[3:]], np.int32)
+                scores.append(float(fields.pop()))
+                first_list = None
+                if "[" in line:
+                    before, _, lists = line.partition("[")
+                    fields, first_list = before.split(), lists[: lists.index("]")].split()
+                src, dst, label, *others = fields
+                rows.append((int(src), int(dst), int(label)))
+                plain.append(others[:1] or first_list or [])
+                ragged.append(others[:1] if first_list is None else first_list)
+                has_words = has_words or bool(others) or first_list is not None
+        arcs = np.array(rows, np.int32).reshape(-1, 3)
+        words = _word_labels(plain, ragged) if has_words else None
+    except UnicodeDecodeError:
+        raise
     except (ValueError, OverflowError):
-        raise at_line(name, number, "expected k2's `src dst label [aux_label] score`") from None
+        raise at_line(name, number, "expected `src dst label [aux_labels] score`, as k2.to_str(fsa) writes") from None
     if rows and final is None:
         raise ProsodyError(f"{name} lacks its last line, the final state; was it cut short?")
-    words = (np.array([len(row) - 3 for row in rows], np.int64), values) if width > 4 else None
     return _lattice(key, arcs, np.array(scores), words, None, symbols, shift)
 
 
@@ -102,19 +135,20 @@ def _tensor(storage: Array, offset: int, shape: tuple[int, ...], strides: tuple[
 class _TensorUnpickler(pickle.Unpickler):
     """Reads torch's files without torch, and without running anything that they name."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        self._folder = next(name for name in archive.namelist() if name.endswith("/data.pkl")).removesuffix("data.pkl")
+    def __init__(self, name: object, archive: zipfile.ZipFile) -> None:
+        self._name, self._archive = name, archive
+        self._folder = next(part for part in archive.namelist() if part.endswith("/data.pkl")).removesuffix("data.pkl")
         super().__init__(io.BytesIO(archive.read(self._folder + "data.pkl")))
 
     def find_class(self, module: str, name: str) -> Any:
         known = {"_rebuild_tensor_v2": _tensor, "OrderedDict": OrderedDict, "RaggedTensor": _Ragged, **_STORAGES}
         if name not in known:
-            raise ValueError(f"it holds a {module}.{name}; save only the tensors of fsa.as_dict()")
+            raise ProsodyError(f"{self._name} holds a {module}.{name}; save only the tensors of fsa.as_dict()")
         return known[name]
 
     def persistent_load(self, pid: Any) -> Array:
-        return np.frombuffer(self._archive.read(f"{self._folder}data/{pid[2]}"), pid[1])
+        _, dtype, member, *_ = pid
+        return np.frombuffer(self._archive.read(f"{self._folder}data/{member}"), dtype)
 
 
 def from_dict(key: str, saved: Mapping[str, Any], symbols: Symbols, shift: float) -> Iterator[Lattice]:
@@ -145,19 +179,19 @@ def from_dict(key: str, saved: Mapping[str, Any], symbols: Symbols, shift: float
 def parse_saved(name: object, key: str, content: bytes, symbols: Symbols, shift: float) -> list[Lattice]:
     """One Fsa or FsaVec, or a dictionary of them by key."""
     try:
-        saved = _TensorUnpickler(zipfile.ZipFile(io.BytesIO(content))).load()
+        saved = _TensorUnpickler(name, zipfile.ZipFile(io.BytesIO(content))).load()
         entries = {key: saved} if "arcs" in saved else saved
         return [lattice for own, entry in entries.items() for lattice in from_dict(str(own), entry, symbols, shift)]
     except ProsodyError:
         raise
-    except Exception as error:  # unpickling can fail in any way
-        raise ProsodyError(f"{name} is not a lattice saved with torch.save(fsa.as_dict()): {error}") from None
+    except Exception:  # unpickling can fail in any way
+        raise ProsodyError(f"{name} is damaged, or is not a lattice saved with torch.save(fsa.as_dict())") from None
 
 
 def to_arrays(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Array]:
-    """The entries of `as_dict()`, as arrays. Without frames the lattice becomes an acceptor of words."""
+    """The entries of `as_dict()`, as arrays. Without word times the lattice becomes an acceptor of words."""
     mark = symbols.boundary
-    is_acceptor = lattice.blank is None and not lattice.time.any()
+    is_acceptor = lattice.blank is None and not (lattice.is_aligned and lattice.time.any())
     if lattice.blank is None and not is_acceptor:
         lattice = with_frames(lattice, shift)
         ids, first, length = lattice.frames  # a pause's frames become blanks
@@ -166,7 +200,7 @@ def to_arrays(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Arr
         )
         lattice = split_chains(replace(lattice, frames=pauses), shift)
     final = lattice.dst == lattice.states - 1
-    token = np.append(lattice.frames.ids, _NO_FRAME)[np.where(lattice.frames.length > 0, lattice.frames.first, -1)]
+    token = lattice.first_frames(_NO_FRAME)
     token = np.where(np.isin(lattice.src, lattice.src[lattice.word == mark]) & (token == _NO_FRAME), 0, token)
     label = np.where(final, -1, lattice.word if is_acceptor else token)
     score = (0 - lattice.cost).astype(np.float32)

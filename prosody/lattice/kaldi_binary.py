@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from prosody.errors import ProsodyError
 from prosody.kernels import kernel
 from prosody.lattice.graph import Frames, Lattice
 from prosody.lattice.kaldi_text import Parsed
@@ -19,6 +20,8 @@ _ARC_TYPES = {True: b"compactlattice44", False: b"lattice4"}
 _INFINITY = 0x7F800000  # the bits of a float
 _TAIL = struct.Struct("<iiQqqq")  # version, flags, properties, start, states, arcs
 _EXPANDED_MUTABLE = 3
+_HAS_SYMBOL_TABLES = 3
+_SRC, _DST, _WORD, _GRAPH, _ACOUSTIC, _FIRST, _COUNT = range(_COLUMNS := 7)
 _INCOMPLETE, _DAMAGED = -1, -2
 
 
@@ -47,37 +50,38 @@ def _scan(data: Array, states: int, compact: bool, table: Array) -> tuple[int, i
             if arc >= 0 or data[weight] != _INFINITY:
                 if len(table):
                     row = table[arcs]
-                    row[0], row[3], row[4], row[5], row[6] = (state, data[weight], data[weight + 1], weight + 3, size)
-                    row[1], row[2] = (-1, 0) if arc < 0 else (np.int64(data[end]), np.int64(data[at + 1]))
+                    row[_SRC], row[_GRAPH], row[_ACOUSTIC] = state, data[weight], data[weight + 1]
+                    row[_FIRST], row[_COUNT] = weight + 3, size
+                    row[_DST], row[_WORD] = (-1, 0) if arc < 0 else (np.int64(data[end]), np.int64(data[at + 1]))
                     if not compact and arc >= 0:
-                        row[5], row[6] = at, data[at] != 0
+                        row[_FIRST], row[_COUNT] = at, data[at] != 0
                 arcs += 1
             count = int(data[end]) if arc < 0 else count
             at, arc = end + (2 if arc < 0 else 1), arc + 1
     return at, arcs
 
 
-def parse(peek: Callable[[int], memoryview]) -> tuple[Parsed, int]:
+def parse(path: object, peek: Callable[[int], memoryview]) -> tuple[Parsed, int]:
     """A lattice and its length in bytes. `peek(n)` gives the next n bytes, or all that are left."""
     head = bytes(peek(128))
     compact = head.startswith(_prefix(True))
     offset = len(_prefix(compact)) + _TAIL.size
     if len(head) < offset or not head.startswith(_prefix(compact)):
-        raise ValueError("it is cut short, or is an FST of another type than Lattice and CompactLattice")
+        raise ProsodyError(f"{path} is cut short, or holds an FST of another type than Lattice and CompactLattice")
     _, flags, _, start, states, _ = _TAIL.unpack(head[offset - _TAIL.size : offset])
-    if flags & 3 or states < 0 or not -1 <= start < max(states, 0) + (states == 0):
-        raise ValueError("its header is damaged, or it has symbol tables inside")
+    if flags & _HAS_SYMBOL_TABLES or states < 0 or not -1 <= start < max(states, 1):
+        raise ProsodyError(f"a lattice in {path} has a damaged header, or symbol tables inside")
     wanted = 1 << 16
     while True:
         view = peek(offset + wanted)
         data = np.frombuffer(view, np.int32, (len(view) - offset) // 4, offset).copy()  # a copy is aligned
-        used, arcs = _scan(data, states, compact, np.zeros((0, 7), np.int32))
+        used, arcs = _scan(data, states, compact, np.zeros((0, _COLUMNS), np.int32))
         if used == _DAMAGED or (used == _INCOMPLETE and len(view) < offset + wanted):
-            raise ValueError("it is damaged" if used == _DAMAGED else "it is cut short")
+            raise ProsodyError(f"a lattice in {path} is {'damaged' if used == _DAMAGED else 'cut short'}")
         if used >= 0:
             break
         wanted *= 4
-    table = np.zeros((arcs, 7), np.int32)
+    table = np.zeros((arcs, _COLUMNS), np.int32)
     _scan(data, states, compact, table)
     src, dst, word, graph, acoustic, first, count = table.T.copy()
     frames = Frames(data[:used].copy(), first.astype(np.int64), count.astype(np.int64))

@@ -11,6 +11,8 @@ from prosody.lattice.graph import Frames, Lattice, packed_frames
 from prosody.lattice.symbols import MAX_ID, Symbols
 from prosody.transcript import Array
 
+FRAME_SHIFT = 0.01  # of models that do not subsample
+
 
 class Parsed(NamedTuple):
     """One lattice as a file has it: columns for `build`, and how it was written."""
@@ -48,11 +50,12 @@ def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> P
             fields = line.split()
             target, label, weight, frames, is_plain = _split(fields)
             graph, acoustic = weight.split(",")
-            rows.append((int(fields[0]), int(target), float(graph), float(acoustic)))
-            if (frames and not frames.replace("_", "").isdigit()) or (len(fields) > 2 and rows[-1][1] < 0):
+            src, dst = int(fields[0]), int(target)
+            rows.append((src, dst, float(graph), float(acoustic)))
+            if (frames and not frames.replace("_", "").isdigit()) or (len(fields) > 2 and dst < 0):
                 raise ValueError
-            if max(rows[-1][:2]) > MAX_ID:
-                raise ValueError
+            if max(src, dst) > MAX_ID:
+                raise at_line(name, number, f"states are numbered up to {MAX_ID}")
             labels.append(label if len(fields) > 2 else "")
             alignments.append(frames)
             compact &= not is_plain
@@ -61,14 +64,16 @@ def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> P
         words = np.array(
             [0 if not label else symbols.id_of(label) if spelled else int(label) for label in labels], np.int32
         )
-        src, dst, graph_costs, acoustic_costs = zip(*rows) if rows else [()] * 4
+        sources, targets, graph_costs, acoustic_costs = zip(*rows) if rows else [()] * 4
         arcs = [
-            np.array(src, np.int32),
-            np.array(dst, np.int32),
+            np.array(sources, np.int32),
+            np.array(targets, np.int32),
             words,
             np.array(graph_costs),
             np.array(acoustic_costs),
         ]
+    except UnicodeDecodeError:
+        raise
     except (ValueError, OverflowError):
         problem = "expected `src dst word graph,acoustic,frames`, or a blank line before the next key"
         raise at_line(name, number, problem) from None

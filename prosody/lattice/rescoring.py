@@ -34,7 +34,7 @@ def without_lm(lattice: Lattice, words: Array, lm: NgramTable, chosen: Array | N
 
 def rescored(lattice: Lattice, words: Array, lm: NgramTable) -> Lattice:
     """Add an LM's costs to the graph costs."""
-    lattice = replace(lattice, graph=lattice.graph + UNKNOWN_COST * (words == lm.ids[UNKNOWN]))
+    lattice = replace(lattice, graph=lattice.graph + np.where(words == lm.ids[UNKNOWN], UNKNOWN_COST, 0))
     start, tail = state_after(lm.compiled, lm.encode([START])), lm.encode([END])
     edges = expand(lattice, words, lm.compiled, lattice.cost, start, tail=tail)
     return unfolded(lattice, edges, lattice.graph[edges.arc] - edges.log_prob)

@@ -1,7 +1,8 @@
 """The lattices of one channel in time order, and their best path as a transcript."""
 
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+import logging
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -11,15 +12,19 @@ import numpy as np
 from prosody.errors import ProsodyError
 from prosody.formats.segments import Segment
 from prosody.lattice.graph import Lattice
+from prosody.lattice.surroundings import Places
 from prosody.lattice.symbols import Symbols
+from prosody.lattice.timing import is_frameless
 from prosody.transcript import Array, Transcript, Unit
 
-_FRAMELESS = 0.02  # the share of word arcs without frames above which a lattice cannot be word-aligned
+_NUMBERED = re.compile(r"(?P<name>.*?)(?P<number>[0-9]{1,18})")
+_MAX_STEP = 3  # a piece or two may have failed to decode
+_MAX_RUN_ARCS = 500_000  # keys may count through a whole corpus, which is not to be held at once
 
 
 @dataclass(frozen=True)
 class LatticeStream:
-    """`placed` is false for a lattice without a `segments` entry, whose neighbours are unknown."""
+    """Unless the lattices are `placed` by segments, the time between them and what follows the last are unknown."""
 
     recording: str
     channel: str
@@ -47,23 +52,21 @@ class LatticeStream:
         return [lattice.word_ends((lattice.word != 0) & (lattice.word != mark)) for lattice in self.lattices]
 
     @cached_property
-    def is_timed(self) -> bool:
-        durations = np.concatenate(
-            [
-                (ends - each.time[each.src])[index >= 0]
-                for each, ends, (_, index) in zip(self.lattices, self.word_ends, self.tokens)
-            ]
-        )
-        return not len(durations) or float(np.mean(durations <= 0)) <= _FRAMELESS
+    def time_problem(self) -> str | None:
+        """Why the words' times are unknown, if they are."""
+        if problem := next(filter(None, (lattice.time_problem() for lattice in self.lattices)), None):
+            return problem
+        durations = [
+            (ends - each.time[each.src])[index >= 0]
+            for each, ends, (_, index) in zip(self.lattices, self.word_ends, self.tokens)
+        ]
+        if is_frameless(np.concatenate(durations)):
+            return "word arcs take no time (Kaldi's lattices need lattice-align-words first)"
+        return None
 
-    def warn_if_untimed(self) -> bool:
-        if not self.is_timed:
-            print(
-                f"prosody: word arcs of {self.lattices[0].key} carry no frames, so word times are unknown and only "
-                "the words are used; run lattice-align-words on the lattices first",
-                file=sys.stderr,
-            )
-        return not self.is_timed
+    @property
+    def is_timed(self) -> bool:
+        return self.time_problem is None
 
     def transcript(self) -> Transcript:
         """The best path's real words. If the lattices have `<SU>` arcs, `su` and `su_prob` come from them."""
@@ -82,35 +85,74 @@ class LatticeStream:
         transcript = Transcript.from_words(words, start, end, self.recording, self.channel)
         if not any((each.word == mark).any() for each in self.lattices):
             return transcript
-        return replace(transcript, su=(taken * Unit.STATEMENT).astype(np.int8), su_prob=probability)
+        return replace(transcript, su=np.where(taken, Unit.STATEMENT, Unit.NONE).astype(np.int8), su_prob=probability)
 
 
 def _probabilities(lattice: Lattice, mark: int) -> Array:
     """At each state with an `<SU>` arc and a bypass, the probability that their costs stand for."""
-    target, costs = np.full(lattice.states, -1), np.full((2, lattice.states), np.nan)
-    marks = lattice.word == mark
-    target[lattice.src[marks]], costs[0, lattice.src[marks]] = lattice.dst[marks], lattice.cost[marks]
-    bypass = (lattice.word == 0) & (target[lattice.src] == lattice.dst)
-    costs[1, lattice.src[bypass]] = lattice.cost[bypass]
-    return 0.5 + 0.5 * np.tanh((costs[1] - costs[0]) / 2)
+    _, marked, bypassed = lattice.marks(mark)
+    has_both = np.isfinite(marked) & np.isfinite(bypassed)
+    log_odds = np.subtract(bypassed, marked, out=np.full(lattice.states, np.nan), where=has_both)
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def streams(
-    lattices: Iterable[Lattice], symbols: Symbols, segments: Mapping[str, Segment] | None = None
+def _follows(earlier: str, later: str) -> bool:
+    """Whether two keys differ only in a last number that counts up, as those of one recording's pieces do."""
+    first, second = _NUMBERED.fullmatch(earlier), _NUMBERED.fullmatch(later)
+    if not (first and second and first["name"] == second["name"]):
+        return False
+    return 0 < int(second["number"]) - int(first["number"]) <= _MAX_STEP
+
+
+def _numbered_runs(lattices: Iterable[Lattice], symbols: Symbols) -> Iterator[tuple[LatticeStream, list[int]]]:
+    def stream_of(run: list[Lattice]) -> tuple[LatticeStream, list[int]]:
+        offsets = np.cumsum([0, *(lattice.time[-1] for lattice in run[:-1])]).tolist()
+        return LatticeStream(run[0].key, "1", run, offsets, symbols), list(range(len(run)))
+
+    run: list[Lattice] = []
+    arcs = 0
+    for lattice in lattices:
+        if run and (arcs >= _MAX_RUN_ARCS or not _follows(run[-1].key, lattice.key)):
+            yield stream_of(run)
+            run, arcs = [], 0
+        run.append(lattice)
+        arcs += len(lattice)
+    if run:
+        yield stream_of(run)
+
+
+def _recordings(
+    lattices: Iterable[Lattice], symbols: Symbols, segments: Places | None
 ) -> Iterator[tuple[LatticeStream, list[int]]]:
-    """Consecutive lattices of one recording and channel, with the order that puts them back as they came."""
+    def known_place(lattice: Lattice) -> Segment | None:
+        try:
+            return None if segments is None else segments[lattice.key]
+        except KeyError:
+            raise ProsodyError(f"the lattice {lattice.key} is not in the segments file") from None
 
     def place(lattice: Lattice) -> Segment:
-        if segments is not None and lattice.key not in segments:
-            raise ProsodyError(f"the lattice {lattice.key} is not in the segments file")
-        return Segment(lattice.key, 0.0, None) if segments is None else segments[lattice.key]
+        return known_place(lattice) or Segment(lattice.key, 0.0, None)
 
     for (recording, channel), group in groupby(lattices, lambda each: (place(each).recording, place(each).channel)):
         members = list(group)
         order = np.argsort([place(lattice).start for lattice in members], kind="stable")
         members = [members[number] for number in order]
         offsets = [place(lattice).start for lattice in members]
-        yield (
-            LatticeStream(recording, channel or "1", members, offsets, symbols, segments is not None),
-            np.argsort(order).tolist(),
-        )
+        placed = known_place(members[0]) is not None
+        yield LatticeStream(recording, channel or "1", members, offsets, symbols, placed), np.argsort(order).tolist()
+
+
+def streams(
+    lattices: Iterable[Lattice], symbols: Symbols, segments: Places | None = None, join_numbered: bool = False
+) -> Iterator[tuple[LatticeStream, list[int]]]:
+    """Consecutive lattices of one recording and channel, with the order that puts them back as they came.
+
+    Without `segments` each lattice stands alone, or with `join_numbered` goes on in the one whose key is next.
+    """
+    by_keys = join_numbered and segments is None
+    said: set[str | None] = {None}
+    for stream, order in _numbered_runs(lattices, symbols) if by_keys else _recordings(lattices, symbols, segments):
+        if stream.time_problem not in said:
+            logging.getLogger("prosody").warning(f"{stream.time_problem}, so only the words are used")
+            said.add(stream.time_problem)
+        yield stream, order

@@ -10,6 +10,13 @@ from prosody.words import token_of
 
 EPSILON = "<eps>"
 MAX_ID = 2**31 - 1
+_MAX_DIGITS = 9  # which leaves room for new words below MAX_ID
+_HTK_EDGES = frozenset(["!ENTER", "!EXIT", "SENT-START", "SENT-END"])
+
+
+def spoken_token(word: str) -> str:
+    """Empty for a non-word, such as those with which HTK's networks start and end."""
+    return "" if word in _HTK_EDGES else token_of(word)
 
 
 class Symbols:
@@ -28,8 +35,10 @@ class Symbols:
         for number, line in enumerate(read_lines(path), 1):
             if not (fields := line.split()):
                 continue
-            if len(fields) != 2 or not (fields[1].isascii() and fields[1].isdigit() and len(fields[1]) < 10):
+            if len(fields) != 2 or not (fields[1].isascii() and fields[1].isdigit()):
                 raise at_line(path, number, "expected `word id`, as in Kaldi's words.txt")
+            if len(fields[1]) > _MAX_DIGITS:
+                raise at_line(path, number, f"a word's id may have at most {_MAX_DIGITS} digits")
             if words.setdefault(int(fields[1]), fields[0]) != fields[0]:
                 raise at_line(path, number, f"the id {fields[1]} is given to two words")
         return cls(words)
@@ -58,10 +67,12 @@ class Symbols:
             return [self.words[number] for number in ids.tolist()]
         except KeyError as missing:
             remedy = "check that --words is this decoder's words.txt" if self.given else "pass --words words.txt"
-            raise ProsodyError(f"the lattice has the word id {missing}, which has no spelling; {remedy}") from None
+            raise ProsodyError(
+                f"the lattice has the word id {missing.args[0]}, which has no spelling; {remedy}"
+            ) from None
 
     def tokens(self, ids: Array) -> tuple[list[str], Array]:
         """The distinct tokens of these ids, and each id's index among them: -1 for a non-word."""
         distinct, index = np.unique(ids, return_inverse=True)
-        tokens = [token_of(word) if number else "" for number, word in zip(distinct, self.spell(distinct))]
+        tokens = [spoken_token(word) if number else "" for number, word in zip(distinct, self.spell(distinct))]
         return tokens, np.where(np.array([bool(token) for token in tokens], bool)[index], index, -1)
