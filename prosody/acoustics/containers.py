@@ -45,13 +45,11 @@ def _open(path: str, name: str) -> Iterator[tuple[Any, Any]]:
         raise undecodable(name) from None
 
 
-def _stated_seconds(container: Any, stream: Any) -> float:
-    """The length in the header; 0 if it has none, as FFmpeg then only guesses one."""
-    kind = container.format.name.split(",")[0]
-    has_xing_header = kind == "mp3" and bool(stream.start_time)  # only that header gives an encoder delay
-    if kind in _STATE_THEIR_LENGTH or has_xing_header:
-        return (container.duration or 0) / av.time_base
-    return 0.0
+def _stated_seconds(container: Any) -> float:
+    """The length in the header; 0 for formats whose length FFmpeg may only have guessed."""
+    if container.format.name.split(",")[0] not in _STATE_THEIR_LENGTH:
+        return 0.0
+    return (container.duration or 0) / av.time_base
 
 
 def _packets(container: Any, stream: Any, name: str) -> Iterator[Any]:
@@ -63,7 +61,7 @@ def _packets(container: Any, stream: Any, name: str) -> Iterator[Any]:
         if packet.stream is stream:
             yield packet
     reached = max((float(end * each.time_base) for each, end in ends.items()), default=0.0)
-    if reached < (stated := _stated_seconds(container, stream)) - SHORTFALL:
+    if reached < (stated := _stated_seconds(container)) - SHORTFALL:
         raise truncated(name, reached, stated)
 
 
@@ -116,8 +114,10 @@ def mp3_samples(path: str, name: str) -> int | None:
         packets = (packet for packet in _packets(container, stream, name) if packet.size)
         if (first := next(packets, None)) is None:
             return None
-        count, size = 1 + sum(1 for _ in packets), round(first.duration * stream.time_base * stream.rate)
-        stated = _frames_in_xing_header(path, first.pos)
+        count, seconds = 1 + sum(1 for _ in packets), float(first.duration * stream.time_base)
+        size, stated = round(seconds * stream.rate), _frames_in_xing_header(path, first.pos)
     if stated is None:
         return count * size
+    if (stated - count) * seconds > SHORTFALL:
+        raise truncated(name, count * seconds, stated * seconds)
     return (count - _MP3_PADDING) * size if count <= stated + 1 else None
