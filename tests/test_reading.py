@@ -196,7 +196,7 @@ def test_mde_markup(read, tmp_path):
         ("a.json", '{"colour": 1}', "not the JSON of Whisper"),
         ("a.json", '{"result": [{"word": "a", "start": "soon"}]}', "line 1"),
         ("a.json", "[" * 100000, "nested too deeply"),
-        ("a.jsonl", '{"recording_id": "r", "start": 0, "duration": 1}\n{"recording_id": "r"}', "line 2: this Lhotse"),
+        ("a.jsonl", '{"recording_id": "r", "start": 0}\n{"recording_id": "r"}', "line 2: not a Lhotse"),
         ("a.stm", "r A s 0 1 { a / b\n", "line 1: the braces"),
         ("a.rttm", "SPEAKER r 1 0 1 <NA> <NA> s <NA>\n", "--speakers"),
         ("a.TextGrid", "nothing", "not a whole TextGrid"),
