@@ -58,6 +58,8 @@ class _Buffer:
         end = end if end >= 0 else self._data.find(b"\n", self._at)
         line = self._data[self._at : end + 1 if end >= 0 else len(self._data)]
         self._at += len(line)
+        if b"\r" in line and b"\r" in line.strip():
+            raise ProsodyError(f"{self._name} has lines that end in a carriage return alone; convert it with mac2unix")
         return line.decode()
 
 
@@ -110,7 +112,7 @@ class Archive:
                 acoustic_scale=scale,
                 time=lattice.time * stretch,
                 is_aligned=timing.is_aligned,
-                knows_seconds=timing.frame_shift is not None or not sample[0].frames.length.any(),
+                knows_seconds=timing.frame_shift is not None,
             )
 
         return map(settled, chain(sample, lattices))

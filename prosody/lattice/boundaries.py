@@ -30,6 +30,7 @@ _JUNCTION = 0.08  # seconds within which words count as ending together
 _CERTAIN, _LIKELY = 30.0, 3.0  # log-odds at the end of a recording, and of a lattice whose sequel is unknown
 _GROUP = 100_000  # arcs expanded at a time, with a lattice of context on each side
 _CUT_SHIFTS, _USUAL_CUT_SHIFT = np.linspace(0, 6, 61), 2.0
+_GAP_CLASSES = (0.1, 0.3, 1.0)  # seconds between segments; each class of cuts gets a shift of its own
 _NO_PAUSE = 0.05
 _PRIOR = -2.0  # the log-odds of a boundary after a word of speech, roughly
 
@@ -70,17 +71,20 @@ class LatticeSegmenter:
 
     def _with_unknown_pauses(self, stream: LatticeStream, best: Transcript, posteriors: Array) -> Array:
         """Between lattices only the words count, and how often the recogniser seems to have cut at sentence ends."""
-        counts = np.unique(np.cumsum([len(arcs) for arcs in stream.best_words]))
-        last_words = counts[(counts > 0) & (counts < len(best))] - 1
+        counts = np.array([len(arcs) for arcs in stream.best_words])
+        is_cut = (counts > 0) & (np.cumsum(counts) < len(best))
+        last_words, gap_classes = np.cumsum(counts)[is_cut] - 1, np.digitize(stream.gaps[is_cut], _GAP_CLASSES)
         if not len(last_words):
             return posteriors
         by_words = posteriors
         if stream.is_timed:
             (words,) = observe([Transcript.from_words(best.words)], self._model.norms)
             by_words = self._model.segmenter.posteriors(words)
-        log_odds = logit(by_words[last_words]) + _cut_log_odds(by_words[last_words], float(by_words.mean()))
         posteriors = posteriors.copy()
-        posteriors[last_words] = 1 / (1 + np.exp(-log_odds))
+        for gap_class in np.unique(gap_classes):
+            cuts = last_words[gap_classes == gap_class]
+            log_odds = logit(by_words[cuts]) + _cut_log_odds(by_words[cuts], float(by_words.mean()))
+            posteriors[cuts] = 1 / (1 + np.exp(-log_odds))
         return posteriors
 
     def evidence(self, stream: LatticeStream, best: Transcript) -> tuple[list[Array], Array]:

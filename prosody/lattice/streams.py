@@ -32,6 +32,14 @@ class LatticeStream:
     offsets: list[float]
     symbols: Symbols
     placed: bool = False
+    ends: list[float] | None = None  # by the segments
+
+    @property
+    def gaps(self) -> Array:
+        """The time between each lattice's segment and the next one's; NaN where it is unknown."""
+        if self.ends is None:
+            return np.full(len(self.lattices), np.nan)
+        return np.append(self.offsets[1:], np.nan) - self.ends
 
     @cached_property
     def tokens(self) -> list[tuple[list[str], Array]]:
@@ -139,7 +147,9 @@ def _recordings(
         members = [members[number] for number in order]
         offsets = [place(lattice).start for lattice in members]
         placed = known_place(members[0]) is not None
-        yield LatticeStream(recording, channel or "1", members, offsets, symbols, placed), np.argsort(order).tolist()
+        ends = [place(lattice).end for lattice in members]
+        stream = LatticeStream(recording, channel or "1", members, offsets, symbols, placed, ends)
+        yield stream, np.argsort(order).tolist()
 
 
 def streams(

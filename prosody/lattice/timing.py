@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -66,6 +66,7 @@ def is_frameless(durations: Array) -> bool:
     return len(durations) > 0 and float(np.mean(durations <= 0)) > _FRAMELESS
 
 
+@lru_cache(maxsize=1 << 14)
 def _letters(word: str | None) -> int:
     """0 for a non-word, and a guess for a word without a spelling or with digits."""
     if word is None or any(character.isdigit() for character in spoken_token(word)):
@@ -137,7 +138,7 @@ class _Sample:
         has_state_arcs = np.median(frames) <= 1 and pauses > 2 * (len(frames) + 1)  # as before any determinising
         is_decoded_speech = len(frames) >= _ENOUGH_WORDS and any(path.has_real_ids for path in self._paths)
         lacks_pauses = len(frames) >= _WORDS_TO_A_PAUSE * (pauses + 1) or (
-            not pauses and (cuts > 1 or is_decoded_speech)
+            not pauses and (cuts > 0 or is_decoded_speech)
         )
         return not (is_frameless(frames) or has_state_arcs or lacks_pauses)
 
@@ -188,7 +189,7 @@ class _Sample:
 
 
 def _mostly(flags: Array) -> bool:
-    return 2 * np.count_nonzero(flags) > len(flags)
+    return 2 * int(np.count_nonzero(flags)) > len(flags)
 
 
 def _found_lengths(sample: _Sample, around: Surroundings, audio: AudioLengths | None) -> Iterator[Lengths]:

@@ -249,10 +249,11 @@ def test_no_output_replaces_an_input_or_another_output(cli, cases, job, argument
         (b"u\n0 99999999999 1\n1\n", "up to 2147483647"),
         (b"u\n" + b"1" * (17 << 20), "16 MB"),
         (b"N=2 L=1\nI=0\nI=1 t=900000\nJ=0 S=0 E=1 W=a\n", "10000000 frames"),
+        (b"u\r0 1 a\r1\r", "carriage return"),
         (b"u\n0 1 \xfcber\n1\n", "not UTF-8"),
         ("u\n0 1 a\n1\n".encode("utf-16"), "not UTF-8"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_refusal_names_its_cause_or_limit(cli, content, message):
     Path("in").write_bytes(content)

@@ -210,3 +210,15 @@ def test_kaldis_own_tools_keep_or_spoil_the_alignment(cli, program):
     subprocess.run([program, "ark:ids.ark", "ark:theirs.ark"], check=True, capture_output=True)
     result = best(cli, "--words", "words.txt", path="theirs.ark")
     assert has_right_durations(result) if program == "lattice-copy" else np.isnan(times(result)).all()
+
+
+def test_found_segments_do_not_hide_the_audio_of_single_utterances(cli):
+    put_segments("data/dev/segments", segments := decode())
+    samples = speech(SPOKEN)
+    Path("clips").mkdir()
+    soundfile.write("talk.wav", samples, 16000)
+    for key, place in segments.items():
+        soundfile.write(f"clips/{key}.wav", samples[int(16000 * place.start) : int(16000 * place.end)], 16000)
+    for audio, is_placed in (("talk.wav", True), ("clips", False)):
+        result = cli("lattice", "segment", LATTICES, "out", "--audio", audio)
+        assert result.status == 0 and ("are placed" in result.err) == is_placed, result.err
