@@ -8,7 +8,7 @@ prosody.write(transcripts, "talk.srt")
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from prosody.acoustics.pitch import track_samples as pitch

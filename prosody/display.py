@@ -112,9 +112,10 @@ def display_forms(
         bare, after = split_marks(word)
         only_opened = opened_in_input and (len(bare) == 1 or bare[1:].islower())
         if is_trusted[at]:
-            keeps_case = cased and (opens or not only_opened)
+            keeps_case = cased and (opens or not only_opened) and bare not in rules.spellings
         else:
-            keeps_case = cased and not bare.islower() and not only_opened
+            is_stray_capital = bare.istitle() and bare.lower() in rules.openers
+            keeps_case = cased and not (bare.islower() or only_opened or is_stray_capital)
         form = bare if keeps_case else _spelling(bare, suggestions[at], rules)
         form = _capitalised(form) if opens else form
         if own_units is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from prosody.display import is_cased, shown_non_word
 from prosody.features.table import local_sum
+from prosody.features.timing import run_numbers
 from prosody.languages import Language
 from prosody.segmenters.base import logit, sigmoid
 from prosody.transcript import Array, Transcript, Unit
@@ -83,6 +84,16 @@ def own_units(words: Sequence[str], rules: Language) -> Array:
     return units
 
 
+def _is_bare(written: Sequence[str], units: Array, marked: Array) -> Array:
+    """The words of long runs without a mark, and in cased input those of sentences that open without a capital."""
+    run, sentence = run_numbers(marked), run_numbers(units > 0)
+    is_long = np.bincount(run)[run] > _NEARBY
+    if not is_cased(written):
+        return is_long
+    firsts = np.flatnonzero(np.append(True, units[:-1] > 0)).tolist()
+    return is_long | np.array([split_marks(written[first])[0].islower() for first in firsts])[sentence]
+
+
 class Record(NamedTuple):
     """How a recogniser's stops have fared so far."""
 
@@ -130,7 +141,8 @@ class OwnMarks:
         weight = earlier.after(stops, is_absurd).weight
         against = weight * trust * _AGAINST_NO_STOP + np.where(marked & ~is_comma, _AGAINST_OTHER_MARKS, 0)
         evidence = np.select([units > 0, unsure], [weight * _FOR_A_STOP, -weight * trust], -against)
-        return cls(units, is_absurd, (trust > 0.5) | (marked & ~own_dot), evidence)
+        trusted = (trust > 0.5) & ~_is_bare(written, units, marked)
+        return cls(units, is_absurd, trusted | (marked & ~own_dot), evidence)
 
     def weighed(self, probability: Array) -> Array:
         return np.where(self.evidence == 0, probability, sigmoid(logit(probability) + self.evidence))

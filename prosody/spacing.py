@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 UNSPACED = (  # the inside of a character class
     "\u0e00-\u0eff"  # Thai and Lao
     "\u0f00-\u109f"  # Tibetan and Myanmar
@@ -48,6 +51,14 @@ def split_words(text: str) -> list[tuple[str, bool]]:
 def attached_by_script(before: str, word: str) -> bool:
     """Where nothing else tells, only two characters of unspaced scripts have no space between them."""
     return is_unspaced(before[-1:]) and is_unspaced(word[:1])
+
+
+def attached_words(words: Sequence[str], given: Sequence[bool | None]) -> NDArray[np.bool_] | None:
+    """None where every word follows a space, or the file says nothing about it."""
+    if given.count(None) == len(given) or not (any(given) or has_unspaced("".join(words))):
+        return None
+    pairs = zip(words, words[1:], given[1:])
+    return np.array([False, *(attached_by_script(a, b) if known is None else known for a, b, known in pairs)])
 
 
 def join_words(words: Sequence[str], attached: Iterable[bool | None] | None = None) -> str:

@@ -13,6 +13,7 @@ from prosody.features.observation import observe
 from prosody.input_marks import Record, has_sentence_marks
 from prosody.languages.identify import detect_language, is_plainly_english
 from prosody.sentences import SentenceFinder
+from prosody.spacing import attached_words
 from prosody.transcript import Transcript
 from prosody.words import split_marks, spoken_rows, token_of
 
@@ -45,7 +46,7 @@ def _transcript(words: Sequence[Word], key: tuple[str, str]) -> Transcript:
         *key,
         confidence=np.array(column("confidence"), float) if is_known("confidence") else None,
         speakers=[name or "" for name in column("speaker")] if any(column("speaker")) else None,
-        attached=np.array(column("attached"), bool) if is_known("attached") else None,
+        attached=attached_words(column("word"), column("attached")),
     )
 
 

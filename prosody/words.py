@@ -76,7 +76,8 @@ def dot_after(word: str, following: str | None, rules: Language) -> Dot:
         return Dot.MAY_END if lower in rules.openers else Dot.NEVER_ENDS  # "No. 5", but "No. 5 is enough."
     if _is_initial(word) and _is_initial(following or ""):
         return Dot.NEVER_ENDS
-    is_initial = _is_initial(word) and bare not in rules.spellings.values()  # "So do I."
+    is_word = bare in rules.spellings.values()  # "So do I."
+    is_initial = _is_initial(word) and not is_word and len(after) > 1 and after[0].isupper()
     is_ordinal = rules.ordinal_dots and _ORDINAL.fullmatch(bare)
     if is_initial or is_ordinal or lower in rules.abbreviations or _INITIALISM.fullmatch(bare):
         return Dot.MAY_END

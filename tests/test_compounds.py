@@ -116,7 +116,10 @@ def test_no_sentence_ends_inside_a_compound(cli):
     cli("lattice", "segment", "in.txt", "out.txt", "--compounds", "de")
     assert cli("lattice", "best-path", "out.txt", "--format", "tsv").column("word") == WHOLE
     assert (
-        cli("segment", "parts.ctm", "--compounds", "de", "--threshold", 1e-5, "--format", "tsv").column("word") == WHOLE
+        cli(
+            "segment", "parts.ctm", "--compounds", "de", "--language", "en", "--threshold", 1e-5, "--format", "tsv"
+        ).column("word")
+        == WHOLE
     )
     assert "before adding sentence units" in cli("lattice", "recompose", "out.txt", "again.txt").err
 

@@ -236,3 +236,11 @@ def test_quotes_in_a_table_are_text_unless_its_header_has_them(tmp_path):
     (tmp_path / "ours.tsv").write_text('start\tword\n0\t"so\n1\t"yes"\n')
     (tmp_path / "from_r.tsv").write_text('"start"\t"word"\n0\t"""so"\n1\t"""yes"""\n')
     assert [prosody.read(path)[0].words for path in tmp_path.glob("*.tsv")] == [['"so', '"yes"']] * 2
+
+
+@pytest.mark.parametrize("ids", [("utt1", "utt2"), ("19-198-0000", "19-198-0001"), ("sw02001-A_000098", "sw02001-B_0")])
+def test_a_kaldi_text_file_alone_is_not_taken_for_prose(cli, ids):
+    Path("words.txt").write_text("".join(f"{name} we left early\n" for name in ids))
+    assert "utterance ids" in cli("segment", "words.txt").err
+    Path("words.txt").write_text("2019 was a good year\n2020 was not\n")
+    assert cli("segment", "words.txt").status == 0

@@ -217,6 +217,16 @@ def test_slurm_gives_the_same_models(start, finished):
     assert same_so_far(run, finished) and "as Slurm job" in (run.folder / "exp/log/trees.2.log").read_text()
 
 
+@needs("slurmctld")
+@pytest.mark.skipif(os.geteuid() != 0, reason="starting Slurm needs root")
+def test_slurms_own_messages_reach_the_log(tmp_path):
+    command = ["slurm.py", "--mem", "100M", tmp_path / "50%.log", "sh", "-c", "scancel $SLURM_JOB_ID; sleep 60"]
+    done = subprocess.run([ROOT / "tests/with_slurm.sh", *command], capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip("no network namespace could be made for Slurm")
+    assert done.returncode and "CANCELLED" in done.stderr and "CANCELLED" in (tmp_path / "50%.log").read_text()
+
+
 def test_the_demo_decodes_aligns_and_segments_lattices(start, corpus, cli):
     """Three short talks of the demo, through every stage."""
     folder = corpus / "demo"

@@ -54,6 +54,15 @@ def _signals_as_exits() -> Iterator[None]:
 def _notes_on_standard_error() -> Iterator[None]:
     logger, handler = logging.getLogger("prosody"), logging.StreamHandler()
     handler.setFormatter(logging.Formatter("prosody: %(message)s"))
+    said: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        """Some commands listen to a recording twice, and find the same each time."""
+        is_repeat = record.getMessage() in said
+        said.add(record.getMessage())
+        return not is_repeat
+
+    handler.addFilter(is_new)
     logger.addHandler(handler)
     try:
         yield

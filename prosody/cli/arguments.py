@@ -6,7 +6,7 @@ from typing import Any
 from prosody import __version__
 
 Parser = argparse.ArgumentParser
-_TRANSCRIPT = "CTM, JSON, Lhotse manifest, Kaldi data dir, TextGrid, STM, RTTM, TSV, MDE or text; - is standard input"
+_TRANSCRIPT = "a recogniser's JSON, CTM, table, subtitles, text, Kaldi or Lhotse data, and more; - is standard input"
 _OUTPUTS = "text, tsv, json, ctm, rttm, textgrid, srt, vtt, lhotse, kaldi or mde"
 
 
@@ -50,6 +50,10 @@ def _model(parser: Parser, default: str | None) -> None:
     parser.add_argument("--model", default=default, help=f"a packaged model's name, or a folder (default: {default})")
 
 
+def _language(parser: Parser) -> None:
+    parser.add_argument("--language", metavar="CODE", help="such as en or de (default: from the file, else the words)")
+
+
 def _transcript_commands(commands: Any) -> None:
     parser = _command(
         commands,
@@ -61,7 +65,7 @@ def _transcript_commands(commands: Any) -> None:
     _words_in(parser)
     _model(parser, "en")
     _out(parser, _OUTPUTS)
-    parser.add_argument("--language", metavar="CODE", help="such as en or de (default: from the file, else the words)")
+    _language(parser)
     parser.add_argument(
         "--input-marks",
         choices=("use", "keep", "ignore"),
@@ -110,6 +114,7 @@ def _transcript_commands(commands: Any) -> None:
     parser.add_argument("--reference", metavar="FILE", help="adds hits, misses, false alarms and scores")
     parser.add_argument("--annotate", action="store_true", help="mark accents, phrases and focus too; needs audio")
     _model(parser, "en")
+    _language(parser)
     _out(parser)
 
     parser = _command(
@@ -163,6 +168,7 @@ def _audio_commands(commands: Any) -> None:
     )
     _words_in(parser)
     _model(parser, "en")
+    _language(parser)
     parser.add_argument(
         "--events", default="events", metavar="MODEL", help="a folder of detectors (default: the packaged ones)"
     )

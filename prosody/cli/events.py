@@ -40,7 +40,9 @@ def annotate(options: Namespace) -> int:
     if format not in ("tsv", "json", "textgrid"):
         raise ProsodyError("the marks can be written as tsv, json or textgrid")
     events, model = load_events(options.events), load_model(options.model)
-    results = EachRecording(options, lambda channels: events.annotate(with_units(channels, model)))
+    results = EachRecording(
+        options, lambda channels: events.annotate(with_units(channels, model, language=options.language))
+    )
     marked = results.everything()
     if options.spans:
         write_text(options.output, "".join(_span_lines(options.spans, marked)))

@@ -42,7 +42,7 @@ class _Printer:
 
     def _rendered(self, sentence: Transcript) -> str:
         if self._format == "json":
-            ids = {"recording": sentence.recording, "channel": sentence.channel}
+            ids = json_words.channel_entry(sentence)
             return json.dumps(ids | json_words.sentence_entries(sentence)[0], ensure_ascii=False) + "\n"
         if self._format == "tsv":
             rows = (line.rstrip("\n").split("\t") for line in islice(tsv.write([sentence]), 1, None))

@@ -18,7 +18,7 @@ def run(options: Namespace) -> int:
     if options.others and not options.reference:
         raise ProsodyError("several systems can only be compared against a --reference")
     model = load_model(options.model)
-    attached = EachRecording(options, lambda channels: with_units(channels, model))
+    attached = EachRecording(options, lambda channels: with_units(channels, model, language=options.language))
     shown = attached.everything()
     if options.annotate:
         from prosody.events.annotate import load_events

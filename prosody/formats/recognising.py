@@ -48,6 +48,7 @@ _TABLE_ROWS = {
     "a time before the text": rf"^[\[(]{CLOCK}[\])]|^{CLOCK}$|^\d+:\d\d:\d\d\S*\s",
 }
 _TABLE_ROW = re.compile("|".join(_TABLE_ROWS.values()))
+_UTTERANCE_ID = re.compile(r"[A-Za-z][\w.+-]*\d[\w+-]*|\d+[_-][\w-]*[_-]\w+|\d+_\w+")
 _FIELDS = re.compile(r"[\t|]|\w[,;]\w")
 
 
@@ -71,6 +72,12 @@ def _is_header(line: str, is_first: bool) -> bool:
     return header is not None and ("start" in header.columns or (is_first and len(header.columns) > 1))
 
 
+def _has_utterance_ids(source: Source, lines: list[str]) -> bool:
+    ids = [line.split()[0] for line in lines]
+    is_telling = len(ids) > 1 or Path(source.path).name == "text"
+    return is_telling and len(set(ids)) == len(ids) and all(map(_UTTERANCE_ID.fullmatch, ids))
+
+
 def _by_content(source: Source, head: list[str]) -> str:
     numbered = [(at, line.lstrip("\ufeff").strip()[:_LINE_LENGTH]) for at, line in enumerate(head, 1)]
     numbered = [(at, line) for at, line in numbered if line and not line.startswith(";;")]
@@ -90,6 +97,9 @@ def _by_content(source: Source, head: list[str]) -> str:
     for kind, pattern in _OTHER_FORMATS.items():
         if re.match(pattern, first):
             raise at_line(source.name, number, f"this is {kind}, which is not read as a transcript; {remedy}")
+    if _has_utterance_ids(source, lines):
+        problem = "these lines start with utterance ids, as in Kaldi's `text`"
+        raise at_line(source.name, number, f"{problem}; name the data dir, or pass --input-format text if it is prose")
     rows = [at for at, line in numbered if _TABLE_ROW.search(line)]
     if 3 * len(rows) > len(lines):
         problem = "this looks like a table or timed text, in a layout that is not known"

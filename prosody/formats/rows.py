@@ -11,8 +11,8 @@ import numpy as np
 
 from prosody.errors import at_line
 from prosody.files import PathLike
-from prosody.spacing import attached_by_script, has_unspaced
-from prosody.transcript import ALL_CHANNELS, UNIT_NAMES, Array, AudioSource, Phones, Transcript, Unit
+from prosody.spacing import attached_words
+from prosody.transcript import ALL_CHANNELS, UNIT_NAMES, AudioSource, Phones, Transcript, Unit
 from prosody.words import units_from_marks
 
 MAX_SECONDS = 1e10  # wall-clock times fit
@@ -99,14 +99,6 @@ class Passage(NamedTuple):
     words: Iterable[Word]
 
 
-def _attached(words: Sequence[str], given: Sequence[bool | None]) -> Array | None:
-    """None where every word follows a space, or the file says nothing about it."""
-    if given.count(None) == len(given) or not (any(given) or has_unspaced("".join(words))):
-        return None
-    pairs = zip(words, words[1:], given[1:])
-    return np.array([False, *(attached_by_script(a, b) if known is None else known for a, b, known in pairs)])
-
-
 class Rows:
     """Collects words in file order. Columns that no word of a channel has are left out."""
 
@@ -160,7 +152,7 @@ class Rows:
             su_prob=np.array(su_prob, float) if known(su_prob) else None,
             text=[w if shown is None else shown for w, shown in zip(words, text)] if known(text) else None,
             position=np.array(self._positions[key]),
-            attached=_attached(words, attached),
+            attached=attached_words(words, attached),
             language=channel.language,
             audio_channel=channel.audio_channel,
         )

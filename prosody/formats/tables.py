@@ -2,7 +2,9 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
@@ -13,9 +15,9 @@ from prosody.formats.checks import are_milliseconds
 from prosody.formats.clock import CLOCK, clock_seconds
 from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.pieces import join_pieces, text_pieces, text_words
-from prosody.formats.rows import Channel, Passage, Source, Word
+from prosody.formats.rows import Channel, Passage, Source, Word, gather
 from prosody.formats.table_header import TIMES, Header, parse_header
-from prosody.transcript import ALL_CHANNELS
+from prosody.transcript import ALL_CHANNELS, Transcript
 
 MAX_TITLE_LINES = 20
 AUDACITY_LABEL = re.compile(r"\d+[.,]\d+\t\d+[.,]\d+\t[^\t]*$")
@@ -189,6 +191,18 @@ def _aligned_words(source: Source, header: Header, rows: Iterator[Row]) -> Itera
     if None in starts:
         return iter(listed)
     return (row for _, row in sorted(zip(starts, listed), key=lambda pair: pair[0] or 0.0))
+
+
+def _heard_whole(transcript: Transcript) -> Transcript:
+    """We write the channel 1 for a transcript that names none, so a recording's only channel 1 hears all."""
+    is_unnamed = transcript.channel == "1" and transcript.audio_channel is None
+    return replace(transcript, audio_channel=ALL_CHANNELS) if is_unnamed else transcript
+
+
+def read(source: Source) -> list[Transcript]:
+    transcripts = gather(passages(source))
+    channels = Counter(transcript.recording for transcript in transcripts)
+    return [_heard_whole(one) if channels[one.recording] == 1 else one for one in transcripts]
 
 
 def passages(source: Source) -> Iterator[Passage]:

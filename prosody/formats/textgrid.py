@@ -13,7 +13,7 @@ from praatio.utilities.errors import PraatioException
 
 from prosody.errors import ProsodyError
 from prosody.files import not_utf8, read_bytes
-from prosody.formats.manifests import phones_in_words
+from prosody.formats.lhotse_alignments import phones_in_words
 from prosody.formats.output import filled_times, one_recording
 from prosody.formats.rows import Source
 from prosody.transcript import UNIT_NAMES, Array, Transcript

@@ -1,10 +1,11 @@
 """Writing our table: a header, and a row for each word, with no field quoted. `tables` reads it back."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from prosody.formats.output import audio_channel_name, decimal, in_input_order
-from prosody.transcript import UNIT_NAMES, Array, Transcript
+from prosody.transcript import ALL_CHANNELS, UNIT_NAMES, Array, Transcript
 
 COLUMNS = ("recording", "channel", "start", "end", "word", "su_prob", "su", "text")
 _BREAKS = re.compile(r"[\t\n\r]")
@@ -27,7 +28,7 @@ def word_columns(transcript: Transcript) -> list[Sequence[str]]:
     return [*ids, *times, cells(transcript.words)]
 
 
-def _further_columns(transcript: Transcript) -> dict[str, Sequence[str]]:
+def _further_columns(transcript: Transcript, is_alone: bool) -> dict[str, Sequence[str]]:
     """The columns that only some transcripts need."""
     columns: dict[str, Sequence[str]] = {}
     if transcript.speakers:
@@ -35,13 +36,15 @@ def _further_columns(transcript: Transcript) -> dict[str, Sequence[str]]:
     columns |= {name: numbers(values) for name, values in (transcript.annotations or {}).items()}
     if transcript.attached is not None:
         columns["attached"] = numbers(transcript.attached)
-    if heard := audio_channel_name(transcript):
+    goes_without_saying = is_alone and (transcript.channel, transcript.audio_channel) == ("1", ALL_CHANNELS)
+    if not goes_without_saying and (heard := audio_channel_name(transcript)):
         columns["audio_channel"] = [heard] * len(transcript)
     return columns
 
 
 def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
-    further = [_further_columns(transcript) for transcript in transcripts]
+    channels = Counter(transcript.recording for transcript in transcripts)
+    further = [_further_columns(transcript, channels[transcript.recording] == 1) for transcript in transcripts]
     names = list(dict.fromkeys(name for columns in further for name in columns))
     lines = []
     for transcript, own in zip(transcripts, further):

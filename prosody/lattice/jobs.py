@@ -40,7 +40,7 @@ def best_paths(
     lattices: Iterable[Lattice], symbols: Symbols, segments: Segments = None, language: str = "en"
 ) -> list[Transcript]:
     """Timed words for each recording and channel, punctuated if the lattices have `<SU>` arcs."""
-    channels: dict[tuple[str, str], list[Transcript]] = {}
+    channels: dict[tuple[str, str | None], list[Transcript]] = {}
     for stream, _ in streams(lattices, symbols, segments):
         channels.setdefault((stream.recording, stream.channel), []).append(stream.transcript())
     joined = (in_time_order(concatenate(parts)) for parts in channels.values())

@@ -27,7 +27,7 @@ class LatticeStream:
     """Unless the lattices are `placed` by segments, the time between them and what follows the last are unknown."""
 
     recording: str
-    channel: str
+    channel: str | None
     lattices: list[Lattice]
     offsets: list[float]
     symbols: Symbols
@@ -148,7 +148,7 @@ def _recordings(
         offsets = [place(lattice).start for lattice in members]
         placed = known_place(members[0]) is not None
         ends = [place(lattice).end for lattice in members]
-        stream = LatticeStream(recording, channel or "1", members, offsets, symbols, placed, ends)
+        stream = LatticeStream(recording, channel or None, members, offsets, symbols, placed, ends)
         yield stream, np.argsort(order).tolist()
 
 

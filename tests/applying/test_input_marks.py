@@ -128,6 +128,13 @@ def test_the_model_takes_over_where_the_marks_vanish(en):
     assert (result.boundaries != truth)[:250].sum() < (alone.boundaries != truth)[:250].sum()
 
 
+def test_a_sentence_without_capitals_among_cased_ones_gets_them(cli):
+    shown = lines(
+        cli, "Good morning, everyone. Thank you for coming. before i start i'd like to go to london. Let us begin."
+    )
+    assert shown[2].replace(",", "") == "Before I start I'd like to go to London."
+
+
 def test_one_last_full_stop_does_not_make_text_punctuated(cli):
     assert len(lines(cli, " ".join(map(token_of, TALK.split())) + ".")) >= 4
 
@@ -161,11 +168,8 @@ def test_no_word_is_changed_and_no_mark_is_doubled(en, marked, mode):
         shown = [word for result in results for word in result.text]
         assert [word for result in results for word in result.words] == words
         assert list(map(token_of, shown)) == list(map(token_of, words))
-        if (
-            mode == "ignore"
-            or sum(len(word.strip(".?")) == 0 for word in words) == 0
-            and not {"[", "<"} & set("".join(words))
-        ):
+        has_loose_marks = not all(map(token_of, words))  # the input's own can then stand side by side
+        if mode == "ignore" or not has_loose_marks:
             assert all(sum(word.count(mark) for mark in "?!。？।؟;,") <= 1 and ".." not in word for word in shown)
 
 

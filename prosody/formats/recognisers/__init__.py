@@ -34,7 +34,6 @@ _READERS = (
     own, nemo, whisper_cpp, sherpa_onnx, rev, speechmatics, deepgram, assemblyai, aws, azure, google, vosk,
     openai_api, word_list, whisper,
 )  # fmt: skip
-_LHOTSE_KEYS = {"recording_id", "supervisions", "tracks"}
 
 
 def _reader(result: Any) -> ModuleType:
@@ -68,7 +67,7 @@ def _passages(source: Source, numbered: Iterable[tuple[int, Any]]) -> Iterator[P
 
 
 def _is_lhotse(result: Any) -> bool:
-    return isinstance(result, dict) and not _LHOTSE_KEYS.isdisjoint(result) and not nemo.recognises(result)
+    return supervisions.is_record(result) and not nemo.recognises(result)
 
 
 def passages(source: Source) -> Iterator[Passage]:
