@@ -7,7 +7,7 @@ import numpy as np
 
 from prosody.acoustics.sources import with_audio
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript
+from prosody.transcripts.transcript import Transcript
 
 ACCENTED = 1.0
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript
-from prosody.words import labelled_by_marks, without_non_words
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import labelled_by_marks, without_non_words
 
 
 def read_channel(path: Path) -> Transcript:

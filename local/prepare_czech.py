@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.files import read_lines
+from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import AudioSource, Transcript
-from prosody.words import labelled_by_marks, without_non_words
+from prosody.transcripts.transcript import AudioSource, Transcript
+from prosody.transcripts.words import labelled_by_marks, without_non_words
 
 
 def prepare(text: Path, sound: Path) -> Corpus:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.features.tagger import conllu_sentences
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript, Unit
+from prosody.training.tagger import conllu_sentences
+from prosody.transcripts.transcript import Transcript, Unit
 
 STRETCH = 50
 

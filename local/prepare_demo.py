@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from prosody.acoustics.sources import with_audio
-from prosody.files import read_text
+from prosody.plumbing.files import read_text
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript
-from prosody.words import labelled_by_marks
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import labelled_by_marks
 
 
 def prepare(folder: Path) -> Corpus:

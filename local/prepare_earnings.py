@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.files import read_lines
 from prosody.formats import read
+from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript
-from prosody.words import unit_of, without_non_words
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import unit_of, without_non_words
 
 SYSTEMS = {"asr": "output/rev/kaldi/ctm", "asr_librispeech": "output/kaldi_org/librispeech/ctm"}
 

@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from prosody.acoustics.sources import audio_files
-from prosody.files import read_lines
 from prosody.formats.textgrid import open_grid
+from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import AudioSource, Transcript
-from prosody.words import labelled_by_marks, split_marks, without_non_words
+from prosody.transcripts.transcript import AudioSource, Transcript
+from prosody.transcripts.words import labelled_by_marks, split_marks, without_non_words
 
 _RANGES = 10  # neighbouring lines share a scene, so ranges of them are held out
 

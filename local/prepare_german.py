@@ -16,10 +16,10 @@ import soundfile
 import soxr
 from num2words import num2words
 
-from prosody.errors import ProsodyError
-from prosody.files import read_lines, read_text, write_bytes
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import read_lines, read_text, write_bytes
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import AudioSource, Transcript, Unit
+from prosody.transcripts.transcript import AudioSource, Transcript, Unit
 
 VOICES = {"train": ("m1", "m2", "m3", "m4", "m6", "f1", "f2", "f3"), "dev": ("m5", "f4"), "test": ("m7", "m8", "f5")}
 CLIPS = {"train": 600, "dev": 60, "test": 170}

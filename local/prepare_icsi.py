@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.files import read_lines, read_text
+from prosody.plumbing.files import read_lines, read_text
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript, Unit
+from prosody.transcripts.transcript import Transcript, Unit
 
 Word = tuple[str, float | None, float | None]
 

@@ -7,10 +7,10 @@ import re
 from pathlib import Path
 
 from prosody.acoustics.sources import audio_files, with_audio
-from prosody.files import read_text
+from prosody.plumbing.files import read_text
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript
-from prosody.words import labelled_by_marks, without_non_words
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import labelled_by_marks, without_non_words
 
 
 def prepare(folder: Path) -> Corpus:

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from prosody.acoustics.sources import with_audio
-from prosody.files import read_lines
+from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript
-from prosody.words import units_from_marks
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import units_from_marks
 
 
 def prepare(folder: Path) -> Corpus:

@@ -5,9 +5,9 @@ import json
 from pathlib import Path
 
 from prosody.acoustics.sources import audio_files
-from prosody.files import read_lines
+from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import AudioSource, Transcript
+from prosody.transcripts.transcript import AudioSource, Transcript
 
 
 def prepare(folder: Path) -> Corpus:

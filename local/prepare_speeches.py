@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from prosody.recipe.prepare import Corpus
-from prosody.transcript import Transcript
-from prosody.words import labelled_by_marks, without_non_words
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import labelled_by_marks, without_non_words
 
 
 def spoken_words(text: str) -> list[str]:

@@ -12,16 +12,16 @@ __version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from prosody.acoustics.pitch import track_samples as pitch
-    from prosody.adapting import adapt
+    from prosody.applying.model import Model, load_model
+    from prosody.applying.stream import Stream
     from prosody.compounds.model import load_compounds
-    from prosody.errors import ProsodyError
     from prosody.events.annotate import load_events
     from prosody.formats import read, write
-    from prosody.model import Model, load_model
+    from prosody.plumbing.errors import ProsodyError
     from prosody.scoring.compare import score
     from prosody.scoring.metrics import Score
-    from prosody.stream import Stream
-    from prosody.transcript import Sentence, Transcript, Unit
+    from prosody.training.adapting import adapt
+    from prosody.transcripts.transcript import Sentence, Transcript, Unit
 
 __all__ = [
     "Model", "ProsodyError", "Score", "Sentence", "Stream", "Transcript", "Unit",
@@ -30,17 +30,17 @@ __all__ = [
 
 # Imported on first use, so that a command loads only what it needs.
 _HOMES = {
-    "Model": "model.Model",
-    "ProsodyError": "errors.ProsodyError",
+    "Model": "applying.model.Model",
+    "ProsodyError": "plumbing.errors.ProsodyError",
     "Score": "scoring.metrics.Score",
-    "Sentence": "transcript.Sentence",
-    "Stream": "stream.Stream",
-    "Transcript": "transcript.Transcript",
-    "Unit": "transcript.Unit",
-    "adapt": "adapting.adapt",
+    "Sentence": "transcripts.transcript.Sentence",
+    "Stream": "applying.stream.Stream",
+    "Transcript": "transcripts.transcript.Transcript",
+    "Unit": "transcripts.transcript.Unit",
+    "adapt": "training.adapting.adapt",
     "load_compounds": "compounds.model.load_compounds",
     "load_events": "events.annotate.load_events",
-    "load_model": "model.load_model",
+    "load_model": "applying.model.load_model",
     "pitch": "acoustics.pitch.track_samples",
     "read": "formats.read",
     "score": "scoring.compare.score",

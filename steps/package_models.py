@@ -6,8 +6,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from prosody import model_folder
-from prosody.files import write_folder
+from prosody.plumbing import model_folder
+from prosody.plumbing.files import write_folder
 
 EGS = Path(__file__).resolve().parents[1] / "egs"
 SHARE_ALIKE = "CC BY-SA 4.0, since some of the training data is"

@@ -10,7 +10,7 @@ from prosody.acoustics.octaves import TiedMixture
 from prosody.acoustics.pitch import track_audio
 from prosody.acoustics.stylise import median_filter, stylise
 from prosody.formats.numbers import tab_separated
-from prosody.transcript import AudioSource
+from prosody.transcripts.transcript import AudioSource
 
 
 @given(st.floats(62, 490), st.sampled_from([8000, 11025, 16000, 22050, 44100, 48000]))

@@ -14,7 +14,7 @@ from prosody.compounds.numbers import number_parts
 from prosody.compounds.selection import rewritten_lexicon, select
 from prosody.lattice.graph import build, packed_frames
 from prosody.lattice.symbols import Symbols
-from prosody.lm.estimate import estimate
+from prosody.training.estimate import estimate
 
 PARTS = "wir fahren bis zum vier und zwanzigsten mit dem schul bus zur arbeits stelle."
 WHOLE = ["wir", "fahren", "bis", "zum", "vierundzwanzigsten", "mit", "dem", "schulbus", "zur", "arbeitsstelle"]

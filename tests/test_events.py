@@ -7,6 +7,8 @@ import pytest
 import soundfile
 from conftest import voice
 from praatio import textgrid
+from prosody.recipe.events.clips import Clip
+from prosody.recipe.events.detectors import cells
 
 import prosody
 from prosody.acoustics.spectrum import describe_block
@@ -15,9 +17,7 @@ from prosody.events.detector import DEFAULTS, Detector
 from prosody.events.inputs import FEATURE_SETS, Utterance
 from prosody.events.networks import epoch_rows, fit
 from prosody.formats.tobi import accent_type, read_tobi
-from prosody.recipe.events.clips import Clip
-from prosody.recipe.events.detectors import cells
-from prosody.transcript import AudioSource
+from prosody.transcripts.transcript import AudioSource
 
 WORDS = ["she", "bought", "a", "new", "red", "car", "last", "week"]
 

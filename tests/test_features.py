@@ -12,7 +12,7 @@ from prosody.features.norms import Norms
 from prosody.features.observation import feature_names, observe
 from prosody.features.overlap import overlap_features
 from prosody.features.tagger import Tagger
-from prosody.transcript import AudioSource, Phones, Transcript
+from prosody.transcripts.transcript import AudioSource, Phones, Transcript
 
 
 def features(*channels, norms=None, heard=None):

@@ -20,7 +20,7 @@ from prosody.lattice.jobs import best_paths, segment_lattices
 from prosody.lattice.rescoring import rescored, without_lm, words_in
 from prosody.lattice.streams import streams
 from prosody.lattice.symbols import Symbols
-from prosody.lm.estimate import estimate
+from prosody.training.estimate import estimate
 
 TALK_WORDS = timed(TALK)
 VOCABULARY = dict(enumerate(dict.fromkeys([*TALK_WORDS.words, "uh", "[noise]"]), 1))

@@ -8,13 +8,13 @@ from conftest import ROOT, needs
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prosody.errors import ProsodyError
-from prosody.features.classes import induce_classes
-from prosody.lm import estimate as estimation
 from prosody.lm.arpa import read_arpa, write_arpa
-from prosody.lm.estimate import estimate
 from prosody.lm.hidden_event import event_scores, forward_backward
 from prosody.lm.kenlm_model import KenlmModel
+from prosody.plumbing.errors import ProsodyError
+from prosody.training import estimate as estimation
+from prosody.training.classes import induce_classes
+from prosody.training.estimate import estimate
 
 SMOOTHINGS = st.sampled_from(["kneser-ney", "witten-bell"])
 LINES = st.lists(st.lists(st.sampled_from(["a", "b", "c", "<SU>"]), min_size=1, max_size=12), min_size=1, max_size=8)

@@ -255,7 +255,7 @@ def test_the_demo_decodes_aligns_and_segments_lattices(start, corpus, cli):
 @needs("espeak-ng")
 def test_the_letter_aligner_finds_known_word_times(tmp_path):
     from prosody.recognisers import kaldi
-    from prosody.transcript import AudioSource
+    from prosody.transcripts.transcript import AudioSource
 
     random, sounds = np.random.default_rng(0), {}
     for word in ["máma", "mele", "maso", "táta", "sedí", "doma", "voda", "teče", "lesem", "kolo"]:

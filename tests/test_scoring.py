@@ -15,7 +15,7 @@ from scipy.stats import binomtest
 import prosody
 from prosody.scoring.alignment import with_reference_labels, word_errors
 from prosody.scoring.metrics import count, sign_test
-from prosody.words import labelled_by_marks, units_from_marks
+from prosody.transcripts.words import labelled_by_marks, units_from_marks
 
 WORDS = st.lists(st.sampled_from("abcd"), min_size=1, max_size=15)
 

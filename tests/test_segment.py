@@ -17,9 +17,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import prosody
-from prosody.limits import best_cuts
-from prosody.model_folder import PACKAGED
-from prosody.words import units_from_marks
+from prosody.plumbing.model_folder import PACKAGED
+from prosody.text.limits import best_cuts
+from prosody.transcripts.words import units_from_marks
 
 ENDS = np.flatnonzero(units_from_marks(TALK.split())).tolist()
 

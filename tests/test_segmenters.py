@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 from prosody.features.norms import Norms
 from prosody.features.observation import Observation, observe
 from prosody.features.table import FeatureTable
+from prosody.plumbing.logistic import fit_calibration, sigmoid
 from prosody.scoring.metrics import calibration_error, count
 from prosody.segmenters.adaptation import AdaptedNgram, AdaptedTrees
-from prosody.segmenters.augment import disguised
-from prosody.segmenters.base import fit_calibration, sigmoid
 from prosody.segmenters.boosting import Boosting
 from prosody.segmenters.combination import Voting, em_weights
 from prosody.segmenters.discriminative import held_out_posteriors
@@ -22,10 +21,11 @@ from prosody.segmenters.hmm import Hmm
 from prosody.segmenters.maxent import MaxEnt
 from prosody.segmenters.neural import windows
 from prosody.segmenters.ngram import HiddenEventModel
-from prosody.segmenters.training import Example, TrainingData, gather, labels
 from prosody.segmenters.trees import Trees
-from prosody.transcript import Transcript
-from prosody.words import units_from_marks
+from prosody.training.augment import disguised
+from prosody.training.data import Example, TrainingData, gather, labels
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import units_from_marks
 
 
 def example(seed, size=2500, closer="stop", speaker=None, sign=1):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import prosody
 from prosody.formats.manifests import read_cuts, write_cuts
-from prosody.transcript import AudioSource, Phones
+from prosody.transcripts.transcript import AudioSource, Phones
 
 WORD = st.one_of(
     st.text("abÄß'-é語", min_size=1, max_size=8).map("x".__add__),

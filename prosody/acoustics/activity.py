@@ -11,8 +11,9 @@ import numpy as np
 from scipy import fft
 
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
-from prosody.kernels import kernel
-from prosody.transcript import Array, Seconds, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
+from prosody.transcripts.transcript import Seconds, Transcript
 
 _LEVEL_BLOCK = 30 * FRAME_RATE  # frames that share a noise floor and a level of speech
 _LEAST_RANGE, _MOST_RANGE = 6.0, 35.0  # dB between the two

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from prosody.acoustics.sndfile import open_sndfile
 from prosody.acoustics.sound import Sound
-from prosody.errors import ProsodyError
-from prosody.files import note_input
-from prosody.transcript import Array, AudioSource
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import note_input
+from prosody.transcripts.transcript import AudioSource
 
 MIN_RATE, MAX_RATE = 4000, 384000
 

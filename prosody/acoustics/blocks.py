@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from prosody.acoustics.audio import open_audio
-from prosody.errors import ProsodyError
-from prosody.transcript import Array, AudioSource
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import AudioSource
 
 FRAME_RATE = 100
 _BLOCK, _MARGIN = 30, 1  # seconds; the margin lets filters and the best path settle

@@ -9,9 +9,9 @@ from prosody.acoustics.audio import open_audio
 from prosody.acoustics.fit import Fit, find_fit, in_audio_time, is_clearly_better
 from prosody.acoustics.pitch import FRAME_RATE, Tracks, track_audio
 from prosody.acoustics.speed import find_time_factor
-from prosody.errors import ProsodyError
-from prosody.transcript import AudioSource, Transcript
-from prosody.words import spoken_rows
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import AudioSource, Transcript
+from prosody.transcripts.words import spoken_rows
 
 _MOST = 0.8  # of the words; if the audio fits fewer, a cause is looked for
 _LEAST_WORDS = 30  # for any search of a cause

@@ -13,8 +13,8 @@ from typing import Any
 import av
 
 from prosody.acoustics.sound import SHORTFALL, Sound, truncated, undecodable
-from prosody.errors import ProsodyError
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
 
 # Only formats that hold their own samples. Playlists and concat lists would open other files or URLs.
 _FORMATS = "aac,ac3,aiff,amr,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,nistsphere,ogg,w64,wav"

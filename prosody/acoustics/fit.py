@@ -7,7 +7,8 @@ import numpy as np
 from prosody.acoustics.activity import Agreement, Spans, heard_activity
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.acoustics.silence import quiet_frames, to_frames
-from prosody.transcript import Array, Seconds, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.transcripts.transcript import Seconds, Transcript
 
 _OVERRUN = 2.0  # seconds by which words may lie outside the audio and still count as heard
 _TOLERANCE = 25  # frames; Whisper's times are about 15 early, and an offset so small does no harm

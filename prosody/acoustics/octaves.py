@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 _SHIFTS = np.log([0.5, 1.0, 2.0])
 _BIN = 0.01  # in log Hz; EM runs on a histogram, so its cost does not grow with the audio

@@ -4,9 +4,9 @@ import os
 import re
 import shlex
 
-from prosody.errors import ProsodyError
-from prosody.files import note_input
-from prosody.transcript import ALL_CHANNELS, AudioSource
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import note_input
+from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource
 
 _OWN_COMMAND = re.compile(r"ffmpeg -nostdin -v error -i (?P<path>.+) -map 0:a:0 (?:-af 'pan=mono\|c0(?P<mix>\S+)' )?")
 _NOT_ONE_LINE_OF_TEXT = re.compile("[\n\r\ud800-\udfff]")

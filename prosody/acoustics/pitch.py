@@ -10,9 +10,10 @@ from functools import partial
 import numpy as np
 
 from prosody.acoustics.blocks import FRAME_RATE, analyse_audio, analyse_samples
-from prosody.errors import ProsodyError
-from prosody.kernels import kernel
-from prosody.transcript import Array, AudioSource
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.kernels import kernel
+from prosody.transcripts.transcript import AudioSource
 
 MIN_F0, MAX_F0 = 60.0, 500.0
 _ANALYSIS_RATE, _PASS_BAND, _HIGH_PASS = 4000, 1100.0, 50.0

@@ -3,8 +3,8 @@
 import numpy as np
 
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 _BLOCK = 30 * FRAME_RATE
 _SHORTEST_PAUSE = 14  # frames; anything shorter may be the closure of a stop

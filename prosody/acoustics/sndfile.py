@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
 from prosody.acoustics.sound import SHORTFALL, Sound, truncated, undecodable
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 _BLOCK = 1 << 17  # samples
 _UNKNOWN_FRAMES = 1 << 60  # libsndfile reports more than this where a header has no length

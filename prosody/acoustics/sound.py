@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.transcript import Array, Seconds
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import Seconds
 
 SHORTFALL = 0.5  # seconds by which a whole file may be shorter than its header says
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from prosody.acoustics.wav_scp import WavScp
-from prosody.channels import audio_channels
-from prosody.errors import ProsodyError
-from prosody.files import PathLike, note_input
-from prosody.transcript import AudioSource, Transcript, by_recording
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import PathLike, note_input
+from prosody.transcripts.channels import audio_channels
+from prosody.transcripts.transcript import AudioSource, Transcript, by_recording
 
 AUDIO_SUFFIXES = (
     ".wav",

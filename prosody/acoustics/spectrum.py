@@ -8,7 +8,7 @@ from scipy import fft
 
 from prosody.acoustics.blocks import FRAME_RATE
 from prosody.acoustics.pitch import track_block
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 F0, VOICING, RMS, LOW_RMS, LOUDNESS, SONORITY, TILT, ZCR, CENTROID, SPREAD, BASIC = range(11)
 EXTRAS = {"mfcc": 13, "lpc": 16, "bark": 29}  # further rows, on request

@@ -5,7 +5,7 @@ import numpy as np
 from prosody.acoustics.activity import Agreement, Spans, heard_activity
 from prosody.acoustics.fit import beats_chance, is_clearly_better
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
-from prosody.transcript import Transcript
+from prosody.transcripts.transcript import Transcript
 
 # Milliseconds, frames, minutes, a chain model's frame shift, and audio played at a wrong sample rate.
 _RATIOS = (1000, 100, 60, 10, 4, 3, 2, 1.5, 44100 / 16000, 22050 / 16000)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 _SHORTEST_PIECE = 5  # frames
 _TOLERANCE = 0.02  # a piece is split while its RMS error exceeds this share of its mean F0

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 NAMES = ("from_accent", "from_low", "from_high", "from_middle", "last_step", "creak")
 REACH = 150  # frames before the end

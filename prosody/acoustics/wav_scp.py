@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prosody.acoustics.pipes import hearing, source_of_command
-from prosody.channels import channel_number
-from prosody.errors import at_line
-from prosody.files import PathLike, note_input, read_lines
-from prosody.transcript import ALL_CHANNELS, AudioSource
+from prosody.plumbing.errors import at_line
+from prosody.plumbing.files import PathLike, note_input, read_lines
+from prosody.transcripts.channels import channel_number
+from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource
 
 # Kaldi refuses segments without a wav.scp, so an entry that fails stands in for audio that was not given.
 NO_AUDIO = "false 'no audio was given' |"

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from prosody.cli.arguments import build_parser
-from prosody.errors import ProsodyError
-from prosody.outputs import Outputs, all_or_nothing
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.outputs import Outputs, all_or_nothing
 
 _INPUTS = (
     "input", "audio", "segments", "speakers", "spans", "reference", "hypothesis", "compare", "others",

@@ -7,16 +7,17 @@ from itertools import chain
 import numpy as np
 
 from prosody.acoustics.pitch import track_audio
-from prosody.channels import channel_number
 from prosody.cli.inputs import EachRecording
-from prosody.errors import ProsodyError
 from prosody.features.observation import Observation, feature_names, observe
 from prosody.features.table import in_context
-from prosody.files import write_bytes
 from prosody.formats import tsv
 from prosody.formats.numbers import tab_separated
-from prosody.transcript import Array, AudioSource, Transcript
-from prosody.words import spoken_rows
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import write_bytes
+from prosody.transcripts.channels import channel_number
+from prosody.transcripts.transcript import AudioSource, Transcript
+from prosody.transcripts.words import spoken_rows
 
 _FRAMES, _WORDS = 100_000, 2000  # printed at a time
 
@@ -46,8 +47,8 @@ def _rows(channel: Transcript, spoken: Array, observation: Observation, names: l
 
 
 def features(options: Namespace) -> int:
-    from prosody import model_folder
     from prosody.features.norms import Norms
+    from prosody.plumbing import model_folder
 
     folder = model_folder.find(options.model)
     model_folder.read_card(folder)

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from prosody.adapting import adapt
+from prosody.applying.model import load_model
 from prosody.formats import read
-from prosody.model import load_model
 from prosody.scoring.tables import score_table
+from prosody.training.adapting import adapt
 
 
 def run(options: Namespace) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from prosody import formats
 from prosody.compounds.model import load_compounds
 from prosody.compounds.selection import Lexicon, rewritten, rewritten_lexicon, select
-from prosody.errors import ProsodyError, at_line
-from prosody.files import read_lines, write_bytes, write_folder
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.plumbing.files import read_lines, write_bytes, write_folder
 
 _BATCH = 50_000
 

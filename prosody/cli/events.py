@@ -3,16 +3,17 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from prosody import formats, model_folder
+from prosody import formats
 from prosody.acoustics.pitch import track_audio
 from prosody.cli import complain
 from prosody.cli.inputs import EachRecording
-from prosody.errors import ProsodyError, at_line
 from prosody.events.intonation import movements, question_probability
-from prosody.files import read_lines, write_text
 from prosody.formats.rows import Source
 from prosody.formats.tsv import cells
-from prosody.transcript import AudioSource, Transcript
+from prosody.plumbing import model_folder
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.plumbing.files import read_lines, write_text
+from prosody.transcripts.transcript import AudioSource, Transcript
 
 
 def _span_lines(path: str, transcripts: list[Transcript]) -> Iterator[str]:
@@ -33,8 +34,8 @@ def _span_lines(path: str, transcripts: list[Transcript]) -> Iterator[str]:
 
 
 def annotate(options: Namespace) -> int:
+    from prosody.applying.model import load_model, with_units
     from prosody.events.annotate import load_events
-    from prosody.model import load_model, with_units
 
     format = formats.output_format(options.output, options.format, "tsv")
     if format not in ("tsv", "json", "textgrid"):

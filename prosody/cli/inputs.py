@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 
 from prosody.acoustics.sources import AudioIndex
 from prosody.cli import complain
-from prosody.errors import ProsodyError
 from prosody.formats import read_parts
-from prosody.transcript import Transcript, by_recording
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import Transcript, by_recording
 
 Result = TypeVar("Result")
 
@@ -29,7 +29,7 @@ class EachRecording(Generic[Result]):
     def _recordings(self, part: list[Transcript]) -> dict[str, list[Transcript]]:
         options = self._options
         if options.speakers and part:
-            from prosody.speakers import with_speakers
+            from prosody.applying.speakers import with_speakers
 
             part = with_speakers(part, options.speakers)
         recordings = by_recording(

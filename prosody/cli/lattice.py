@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from prosody import formats
 from prosody.acoustics.sources import AudioIndex
-from prosody.errors import ProsodyError
+from prosody.applying.model import load_model
 from prosody.formats.segments import read_segments
 from prosody.lattice import jobs
 from prosody.lattice.archive import Archive
@@ -15,7 +15,7 @@ from prosody.lattice.surroundings import audio_lengths
 from prosody.lattice.symbols import Symbols
 from prosody.lm import BOUNDARY
 from prosody.lm.arpa import read_arpa
-from prosody.model import load_model
+from prosody.plumbing.errors import ProsodyError
 
 _log = logging.getLogger("prosody")
 

@@ -9,14 +9,14 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import IO, Any
 
-from prosody.errors import ProsodyError
-from prosody.files import write_live
+from prosody.applying.model import Model
+from prosody.applying.stream import Stream
 from prosody.formats import ctm, json_words, text, tsv
 from prosody.formats.output import field
 from prosody.formats.reading import LiveWord, read_live
-from prosody.model import Model
-from prosody.stream import Stream
-from prosody.transcript import Transcript
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import write_live
+from prosody.transcripts.transcript import Transcript
 
 _MAX_CHANNELS = 1000  # past this, the channel that has been quiet longest is finished
 Key = tuple[str, str]

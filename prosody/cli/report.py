@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from prosody.applying.model import load_model, with_units
 from prosody.cli.inputs import EachRecording
-from prosody.errors import ProsodyError
 from prosody.formats import read
-from prosody.model import load_model, with_units
+from prosody.plumbing.errors import ProsodyError
 from prosody.report.page import Findings, write_report
 from prosody.scoring.compare import compare, decisions, overall
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.files import write_text
 from prosody.formats import read
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import write_text
 from prosody.scoring.compare import Comparison, by_mark, by_speaker, compare, decisions, overall
 from prosody.scoring.intervals import intervals
 from prosody.scoring.metrics import sign_test
 from prosody.scoring.tables import interval, p_value, score_table, table
-from prosody.words import token_of
+from prosody.transcripts.words import token_of
 
 _FIGURES = {
     "ber": "BER",

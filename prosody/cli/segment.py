@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from prosody import formats
+from prosody.applying.model import load_model
 from prosody.cli.inputs import EachRecording
-from prosody.model import load_model
 
 _OPTIONS = ("threshold", "language", "input_marks")
 _LIMITS = ("max_seconds", "max_chars")

@@ -4,7 +4,7 @@ import re
 import zlib
 from dataclasses import dataclass
 
-from prosody.files import PathLike, read_lines
+from prosody.plumbing.files import PathLike, read_lines
 
 _LINKER = re.compile(r"|e?s|e?n|e|er|ens|nen")
 SUFFIXES = frozenset(

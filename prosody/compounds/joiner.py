@@ -14,10 +14,9 @@ import numpy as np
 from prosody.compounds.numbers import number_parts
 from prosody.compounds.selection import Splits
 from prosody.compounds.splitter import pack, unpack
-from prosody.lookup import find_sorted
-from prosody.segmenters.base import logit
-from prosody.small_network import SmallNetwork
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array, find_sorted
+from prosody.plumbing.logistic import logit
+from prosody.plumbing.small_network import SmallNetwork
 
 CLASSES, FINE_CLASSES = 13, 48  # Berton's number, and ours
 PAUSES = np.array([0.02, 0.15])
@@ -151,7 +150,7 @@ class Joiner:
     @classmethod
     def fit(cls, cased: Sequence[Sequence[str]], splits: Splits) -> "Joiner":
         """The classifier learns from text that the counts have not seen, so it meets unseen compounds."""
-        from prosody.features.classes import induce_classes
+        from prosody.training.classes import induce_classes
 
         sentences = [[word.lower() for word in sentence] for sentence in cased]
         units = [[part for word in sentence for part in splits.get(word, (word,))] for sentence in sentences]

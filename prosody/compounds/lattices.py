@@ -8,13 +8,13 @@ import numpy as np
 
 from prosody.compounds.joiner import UNIT, Joiner
 from prosody.compounds.model import Compounds, key_of, spelled
-from prosody.errors import ProsodyError
 from prosody.lattice.graph import Frames, Lattice
 from prosody.lattice.rescoring import rescored, without_lm, words_in
 from prosody.lattice.symbols import Symbols
 from prosody.lm import BOUNDARY
 from prosody.lm.table import NgramTable
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
 
 MAX_PARTS = 6
 BEAM = 10.0  # parts are looked for on paths this close to the best

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody import model_folder
 from prosody.compounds.joiner import Joiner, windows
 from prosody.compounds.splitter import Splitter
-from prosody.errors import ProsodyError
 from prosody.features.timing import gaps, run_numbers
-from prosody.files import PathLike
-from prosody.transcript import Array, Phones, Transcript
-from prosody.words import split_marks, token_of
+from prosody.plumbing import model_folder
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import PathLike
+from prosody.transcripts.transcript import Phones, Transcript
+from prosody.transcripts.words import split_marks, token_of
 
 MAX_PAUSE = 0.6  # seconds; no compound has a longer one inside
 

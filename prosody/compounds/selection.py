@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from prosody.errors import ProsodyError
+from prosody.plumbing.errors import ProsodyError
 
 Splits = dict[str, list[str]]
 Lexicon = dict[str, list[list[str]]]

@@ -11,8 +11,8 @@ import numpy as np
 
 from prosody.compounds.gold import SUFFIXES, Gold
 from prosody.compounds.numbers import number_parts
-from prosody.small_network import SmallNetwork
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.small_network import SmallNetwork
 
 MAX_LENGTH = 80  # letters; a longer string stays whole
 _SHORTEST = 2

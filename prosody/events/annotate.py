@@ -7,20 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody import model_folder
 from prosody.acoustics.blocks import FRAME_RATE, analyse_audio
 from prosody.acoustics.check import placed_in_audio
 from prosody.acoustics.pitch import Tracks
 from prosody.acoustics.silence import quiet_frames, recover_pauses, to_frames
 from prosody.acoustics.spectrum import LOUDNESS, describe_block
-from prosody.errors import ProsodyError
 from prosody.events.detector import Detector, Verdicts
 from prosody.events.inputs import FEATURE_SETS, Samples, Utterance, cascade
 from prosody.events.intonation import question_probability
 from prosody.features.timing import run_numbers
-from prosody.files import PathLike
-from prosody.transcript import Array, Transcript
-from prosody.words import spoken_rows, token_of
+from prosody.plumbing import model_folder
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import PathLike
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import spoken_rows, token_of
 
 EVENTS = ("accent", "phrase", "focus")
 _MARGIN = 10  # frames around an utterance's words

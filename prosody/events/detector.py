@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from prosody.events.inputs import Samples, Settings
-from prosody.onnx_session import open_network
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.onnx_session import open_network
 
 DEFAULTS: Settings = {
     "target": "accent",  # the annotation to learn; one with more than two values gives event types

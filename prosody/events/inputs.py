@@ -10,8 +10,8 @@ import numpy as np
 from prosody.acoustics import spectrum
 from prosody.acoustics.spectrum import CENTROID, F0, LOUDNESS, RMS, SONORITY, SPREAD, TILT, VOICING, ZCR
 from prosody.events.syllables import pseudo_syllables
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 Settings = dict[str, Any]
 # López-Zorrilla's sets: the basic rows, and the name of any further ones.

@@ -7,8 +7,8 @@ import numpy as np
 from prosody.acoustics.blocks import FRAME_RATE
 from prosody.acoustics.pitch import Tracks
 from prosody.acoustics.tail import AUDIBLE, HUM, REACH, tail_measures
-from prosody.segmenters.base import sigmoid
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.logistic import sigmoid
 
 METHODS = ("tail", "slope", "average")
 _CREAK = 60  # frames

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from prosody.events.inputs import TOKEN_BUCKETS, Samples, Settings
-from prosody.threads import thread_count
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.threads import thread_count
 
 _BATCH = 64
 _EMBEDDING = 10  # Stehwien's bottleneck

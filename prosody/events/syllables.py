@@ -3,8 +3,8 @@
 import numpy as np
 
 from prosody.acoustics.spectrum import F0, SONORITY
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 _DIP = 1.5  # dB between two nuclei
 _RANGE = 30.0  # dB below the loudest nucleus

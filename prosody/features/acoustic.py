@@ -12,8 +12,9 @@ from prosody.acoustics.stylise import median_filter, stylise
 from prosody.features.table import Columns, group_mean, local_mean, ratio, shifted
 from prosody.features.timing import gaps, run_numbers, speaker_numbers
 from prosody.features.voices import cluster_voices
-from prosody.kernels import kernel
-from prosody.transcript import Array, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
+from prosody.transcripts.transcript import Transcript
 
 _VOICE_PAUSE = 0.25
 _TAIL = 0.06  # CTC models end words early, so a word's frames reach this far into the pause after it

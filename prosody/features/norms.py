@@ -2,19 +2,14 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from prosody.transcript import Array, Transcript
-from prosody.words import token_of
-
-_MIN_COUNT = 3
-_LONGEST = 3.0  # seconds; a longer word is an alignment error
+from prosody.plumbing.arrays import Array
 
 
 @lru_cache(maxsize=4096)
@@ -33,29 +28,6 @@ class Norms:
 
     words: dict[str, float] = field(default_factory=dict)
     phones: dict[str, list[float]] = field(default_factory=dict)
-
-    @classmethod
-    def fit(cls, transcripts: Iterable[Transcript]) -> "Norms":
-        words, phones = defaultdict(list), defaultdict(list)
-        for transcript in transcripts:
-            for word, duration in zip(transcript.words, (transcript.end - transcript.start).tolist()):
-                if 0 < duration < _LONGEST:
-                    words[token_of(word)].append(duration)
-            if (aligned := transcript.phones) is not None:
-                for symbol, duration in zip(aligned.symbols, (aligned.end - aligned.start).tolist()):
-                    phones[base_phone(symbol)].append(duration)
-        return cls(
-            {
-                token: round(float(np.exp(np.log([*seen, duration_by_spelling(token)]).mean())), 3)
-                for token, seen in sorted(words.items())
-                if len(seen) >= _MIN_COUNT
-            },
-            {
-                phone: [round(float(np.mean(seen)), 4), round(float(np.std(seen)), 4)]
-                for phone, seen in sorted(phones.items())
-                if len(seen) >= _MIN_COUNT
-            },
-        )
 
     def usual_durations(self, tokens: Sequence[str]) -> Array:
         usual = {token: self.words.get(token) or duration_by_spelling(token) for token in set(tokens)}

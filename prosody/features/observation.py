@@ -1,16 +1,18 @@
 """All that a model may know about a channel. Training and applying both come through `observe`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from prosody.features import overlap, phones, timing
 from prosody.features.norms import Norms
 from prosody.features.table import Columns, FeatureTable
-from prosody.transcript import Transcript
-from prosody.words import token_of
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import token_of
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,12 @@ class Observation:
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    def cached(self, compute: Callable[["Observation"], Result]) -> Result:
+        """The result of a part's method for this observation, worked out once."""
+        if compute not in self.memo:
+            self.memo[compute] = compute(self)
+        return self.memo[compute]
 
 
 def hear(channel: Transcript) -> Columns:

@@ -7,7 +7,7 @@ import numpy as np
 
 from prosody.features.table import Columns, shifted
 from prosody.features.timing import gaps
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 _SPURT_PAUSES = {"25": 0.25, "50": 0.5}
 _HORIZON = 10.0  # seconds

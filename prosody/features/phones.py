@@ -6,7 +6,8 @@ import numpy as np
 
 from prosody.features.norms import Norms, base_phone
 from prosody.features.table import Columns, group_mean, ratio
-from prosody.transcript import Array, Phones
+from prosody.plumbing.arrays import Array
+from prosody.transcripts.transcript import Phones
 
 _SCALES = ("", ".norm", ".snorm")
 _PLACES = ("first_1st", "first_2nd", "last_1st", "last_2nd")

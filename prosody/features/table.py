@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 Columns = dict[str, Array]
 CONTEXTS = {"p.": -1, "": 0, "f.": 1}  # the previous, current and following word

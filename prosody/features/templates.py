@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 _REACH = 3
 _MIX = np.uint64(0x9E3779B97F4A7C15)

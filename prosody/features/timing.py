@@ -3,7 +3,7 @@
 import numpy as np
 
 from prosody.features.table import Columns, group_mean, local_mean, ratio, shifted
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 SPURT_PAUSE = 0.5
 _ABUTTING = 0.005

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 _SEPARATION = 0.3  # in log Hz, about five semitones
 _MIN_FRAMES = 500

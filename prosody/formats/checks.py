@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prosody.errors import ProsodyError
 from prosody.formats.rows import Source
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
 
 MAX_WORD_LENGTH = 1000
 _LONGEST_WORD = 30  # seconds: a whole window of Whisper's

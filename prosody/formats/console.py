@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from prosody.errors import at_line
 from prosody.formats.clock import CLOCK, clock_seconds
 from prosody.formats.pieces import text_words
 from prosody.formats.rows import Channel, Passage, Source
+from prosody.plumbing.errors import at_line
 
 _TIME = rf"({CLOCK}|\d{{1,9}}(?:\.\d+)?)s?"
 LINE = re.compile(rf"\[{_TIME} +--?> +{_TIME}\](.*)")

@@ -7,12 +7,12 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from prosody.errors import at_line
-from prosody.files import read_lines
 from prosody.formats.output import decimal, field, in_input_order
 from prosody.formats.rows import Channel, Passage, Rows, Source, Word, in_time_order
 from prosody.formats.segments import Segment, read_segments
-from prosody.transcript import UNIT_NAMES, Transcript
+from prosody.plumbing.errors import at_line
+from prosody.plumbing.files import read_lines
+from prosody.transcripts.transcript import UNIT_NAMES, Transcript
 
 _UNKNOWN = ("*", "NA", "<NA>")
 _ALTERNATIVE_TAGS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from prosody.errors import at_line
 from prosody.formats.clock import CLOCK, clock_seconds
 from prosody.formats.pieces import join_pieces, text_pieces, text_words
 from prosody.formats.respelling import as_in_text
 from prosody.formats.rows import Channel, Passage, Source, Word
-from prosody.spacing import join_words
+from prosody.plumbing.errors import at_line
+from prosody.transcripts.spacing import join_words
 
 TIMING = re.compile(rf"({CLOCK})\s*-->\s*({CLOCK})(?:\s.*)?")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from prosody.errors import at_line
 from prosody.formats.rows import Source
+from prosody.plumbing.errors import at_line
 
 MAX_LIVE_CHARACTERS = 1 << 24
 _VALUE_START = re.compile(r"[^\s\ufeff]")

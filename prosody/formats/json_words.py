@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from prosody.formats.output import audio_channel_name
-from prosody.transcript import UNIT_NAMES, Transcript
+from prosody.transcripts.transcript import UNIT_NAMES, Transcript
 
 Entry = dict[str, Any]
 

@@ -6,16 +6,16 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from pathlib import Path
 
-from prosody import files
 from prosody.acoustics.wav_scp import OWN_SIDES, Side, WavScp, read_sides
-from prosody.channels import audio_channels
-from prosody.errors import ProsodyError, at_line
 from prosody.formats import ctm
 from prosody.formats.lent_times import spelling, with_times
 from prosody.formats.rows import Source, join_segments
 from prosody.formats.segments import Segment, read_segments
 from prosody.formats.utterances import CorpusSpeaker
-from prosody.transcript import ALL_CHANNELS, Transcript, by_recording
+from prosody.plumbing import files
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.transcripts.channels import audio_channels
+from prosody.transcripts.transcript import ALL_CHANNELS, Transcript, by_recording
 
 _SENTENCE_NUMBER = re.compile(r"[0-9]{6,9}$")
 _log = logging.getLogger(__name__)

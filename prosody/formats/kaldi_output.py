@@ -11,17 +11,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from prosody import files
 from prosody.acoustics.audio import AudioInfo
 from prosody.acoustics.pipes import absolute_path, decoding_command
 from prosody.acoustics.wav_scp import KALDI_SIDES, NO_AUDIO, OWN_SIDES
-from prosody.channels import audio_channels, channel_letter
-from prosody.errors import ProsodyError
 from prosody.formats import ctm
 from prosody.formats.output import decimal, field
 from prosody.formats.utterances import AudioFacts, Utterance, main_speaker, utterances
-from prosody.transcript import AudioSource, Transcript
-from prosody.words import token_of
+from prosody.plumbing import files
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.channels import audio_channels, channel_letter
+from prosody.transcripts.transcript import AudioSource, Transcript
+from prosody.transcripts.words import token_of
 
 _CHECKSUMS = ".prosody"
 _REQUIRED = ("text", "segments", "utt2spk", "spk2utt", "wav.scp")

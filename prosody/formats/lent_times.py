@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from prosody.transcript import Transcript
-from prosody.words import split_marks, token_of
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import split_marks, token_of
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prosody.errors import ProsodyError
 from prosody.formats.pieces import join_pieces
 from prosody.formats.rows import MAX_SECONDS, Word
-from prosody.transcript import Array, Phones, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import Phones, Transcript
 
 _FIELDS = ("symbol", "start", "duration", "score")
 _WORD_START = "▁"
@@ -40,7 +41,7 @@ def items_of(symbols: Sequence[str], start: Array, end: Array, scores: Array | N
 
 def _row(item: Any) -> list[Any]:
     row = [item.get(name) for name in _FIELDS] if isinstance(item, dict) else item
-    if not isinstance(row, list) or len(row) not in (3, 4) or not isinstance(row[0], str | int):
+    if not isinstance(row, list | tuple) or len(row) not in (3, 4) or not isinstance(row[0], str | int):
         raise MalformedError("an alignment item is not [symbol, start, duration] with an optional score")
     return [*row, None][: len(_FIELDS)]
 

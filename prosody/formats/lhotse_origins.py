@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.errors import at_line
 from prosody.formats.lhotse_alignments import shifted
-from prosody.transcript import Array, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import at_line
+from prosody.transcripts.transcript import Transcript
 
 _SLACK = 0.25  # seconds by which aligners and supervisions may disagree
 _FAR = 1.0

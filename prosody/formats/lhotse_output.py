@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from prosody.acoustics.pipes import absolute_path
-from prosody.files import PathLike, write_bytes, write_text
 from prosody.formats.lhotse_recordings import Channel, Record, recording_record, recordings_names
 from prosody.formats.manifests import SHORTEST, json_line, own_columns, supervision
 from prosody.formats.utterances import utterances
-from prosody.transcript import Transcript, by_recording
+from prosody.plumbing.files import PathLike, write_bytes, write_text
+from prosody.transcripts.transcript import Transcript, by_recording
 
 
 def _recordings_written_with(supervisions: Path) -> object:

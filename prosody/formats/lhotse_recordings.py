@@ -7,10 +7,10 @@ from typing import Any
 from prosody.acoustics.audio import AudioInfo
 from prosody.acoustics.pipes import decoding_command, hearing, source_of_command
 from prosody.acoustics.wav_scp import named_file
-from prosody.channels import audio_channels
-from prosody.errors import ProsodyError
 from prosody.formats.utterances import AudioFacts
-from prosody.transcript import AudioSource, Transcript
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.channels import audio_channels
+from prosody.transcripts.transcript import AudioSource, Transcript
 
 Record = dict[str, Any]
 Channel = int | list[int]

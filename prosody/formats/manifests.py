@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from prosody.errors import at_line
-from prosody.files import PathLike, read_lines, write_bytes
 from prosody.formats.lent_times import spelling, with_times
 from prosody.formats.lhotse_alignments import MalformedError, items_of, joined_pieces, phones_in_words, read_items
 from prosody.formats.lhotse_recordings import Channel, Record, audio_of, recording_record
 from prosody.formats.utterances import CorpusSpeaker, main_speaker
-from prosody.spacing import split_words
-from prosody.transcript import ALL_CHANNELS, Phones, Transcript
+from prosody.plumbing.errors import at_line
+from prosody.plumbing.files import PathLike, read_lines, write_bytes
+from prosody.transcripts.spacing import split_words
+from prosody.transcripts.transcript import ALL_CHANNELS, Phones, Transcript
 
 SHORTEST = 0.001  # Lhotse refuses a supervision without duration
 _ARRAYS = {"su": np.int8, "su_prob": float, "scored": bool, "attached": bool}

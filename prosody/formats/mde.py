@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
 from prosody.formats.output import field
 from prosody.formats.rows import Source
-from prosody.transcript import Transcript, Unit
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.transcripts.transcript import Transcript, Unit
 
 SYMBOLS = {
     "": Unit.NONE,

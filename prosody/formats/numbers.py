@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 _LARGEST = 1e12
 

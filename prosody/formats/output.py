@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from prosody.channels import channel_number
-from prosody.errors import ProsodyError
-from prosody.transcript import ALL_CHANNELS, Array, Transcript, by_recording
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.channels import channel_number
+from prosody.transcripts.transcript import ALL_CHANNELS, Transcript, by_recording
 
 ALL_CHANNELS_NAME = "all"
 _SECONDS_PER_WORD = 0.3

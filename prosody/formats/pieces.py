@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from prosody.formats.rows import Word
-from prosody.spacing import is_unspaced, split_words
+from prosody.transcripts.spacing import is_unspaced, split_words
 
 OPENING_MARKS = "¿¡([{„‚「『（【《〈“"
 _SILENT_MARKS = OPENING_MARKS + ".,?!;:…\"'”‘’«»)]}-–—。、，？！；：」』）】》〉،؟।"

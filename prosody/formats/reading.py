@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.files import PathLike, read_lines
 from prosody.formats.checks import check_seconds, check_spelling
 from prosody.formats.recognising import recognise
 from prosody.formats.rows import Source, gather
-from prosody.transcript import Transcript
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import PathLike, read_lines
+from prosody.transcripts.transcript import Transcript
 
 _MODULES = {
     "console": "console",

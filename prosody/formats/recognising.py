@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from prosody.errors import at_line
 from prosody.formats import console, cues, recogs, tables
 from prosody.formats.clock import CLOCK
 from prosody.formats.rows import Source
 from prosody.formats.table_header import parse_header
+from prosody.plumbing.errors import at_line
 
 _SUFFIXES = {
     name: name for name in ("csv", "ctm", "json", "mde", "nlp", "rttm", "srt", "stm", "textgrid", "tsv", "vtt")

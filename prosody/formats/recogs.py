@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from prosody.errors import at_line
 from prosody.formats.pieces import text_words
 from prosody.formats.rows import Channel, Passage, Source, Word
+from prosody.plumbing.errors import at_line
 
 LINE = re.compile(r"(?P<id>\S.*?):\s+(?P<field>(?:timestamp_)?(?:ref|hyp))=(?P<value>.*)")
 _TIME = re.compile(r"\(([^(),]*),([^(),]*)\)|([^\s(),\[\]]+)")  # a start and an end, or a start

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from prosody.formats.pieces import OPENING_MARKS, join_pieces, text_pieces
 from prosody.formats.rows import Word
-from prosody.spacing import UNSPACED, has_unspaced
+from prosody.transcripts.spacing import UNSPACED, has_unspaced
 
 # What both sides have however they are split: runs of letters, characters of unspaced scripts, and spoken signs.
 _ATOM = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]|[%&$€£¥+=@#°]")

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prosody.errors import at_line
-from prosody.files import PathLike
-from prosody.spacing import attached_words
-from prosody.transcript import ALL_CHANNELS, UNIT_NAMES, AudioSource, Phones, Transcript, Unit
-from prosody.words import units_from_marks
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import at_line
+from prosody.plumbing.files import PathLike
+from prosody.transcripts.spacing import attached_words
+from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES, AudioSource, Phones, Transcript, Unit
+from prosody.transcripts.words import units_from_marks
 
 MAX_SECONDS = 1e10  # wall-clock times fit
 _OUT_OF_ORDER = 1.0  # a step back of more seconds than this is no overlap: the lines are not sorted
@@ -74,6 +75,7 @@ class Word(NamedTuple):
     su: int | None = None
     su_prob: float | None = None
     text: str | None = None
+    labels: dict[str, bool] | None = None  # those of labels.COLUMNS
 
 
 class Channel(NamedTuple):
@@ -97,6 +99,11 @@ class Passage(NamedTuple):
 
     channel: Channel
     words: Iterable[Word]
+
+
+def _annotations(labels: Sequence[dict[str, bool] | None]) -> dict[str, Array]:
+    names = dict.fromkeys(name for own in labels for name in own or ())
+    return {name: np.array([bool(own and own.get(name)) for own in labels]) for name in names}
 
 
 class Rows:
@@ -135,7 +142,7 @@ class Rows:
         return [self._transcript(key) for key in self._words]
 
     def _transcript(self, key: tuple[str, str]) -> Transcript:
-        words, start, end, confidence, speakers, attached, su, su_prob, text = zip(*self._words[key])
+        words, start, end, confidence, speakers, attached, su, su_prob, text, labels = zip(*self._words[key])
         channel = self._channels.get(key, Channel(*key, audio_channel=None))
 
         def known(values: tuple[Any, ...]) -> bool:
@@ -152,6 +159,7 @@ class Rows:
             su_prob=np.array(su_prob, float) if known(su_prob) else None,
             text=[w if shown is None else shown for w, shown in zip(words, text)] if known(text) else None,
             position=np.array(self._positions[key]),
+            annotations=_annotations(labels) if known(labels) else None,
             attached=attached_words(words, attached),
             language=channel.language,
             audio_channel=channel.audio_channel,

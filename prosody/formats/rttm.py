@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.channels import audio_channels
-from prosody.errors import ProsodyError, at_line
-from prosody.files import PathLike, read_lines
 from prosody.formats.output import decimal, field, filled_times
 from prosody.formats.rows import Rows, Source, in_time_order
-from prosody.transcript import UNIT_NAMES, Array, Transcript, Unit, by_recording
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.plumbing.files import PathLike, read_lines
+from prosody.transcripts.channels import audio_channels
+from prosody.transcripts.transcript import UNIT_NAMES, Transcript, Unit, by_recording
 
 _NA = "<NA>"
 _TYPES = set(

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from prosody.channels import channel_letter
-from prosody.errors import at_line
-from prosody.files import PathLike, read_lines
 from prosody.formats.rows import Source
+from prosody.plumbing.errors import at_line
+from prosody.plumbing.files import PathLike, read_lines
+from prosody.transcripts.channels import channel_letter
 
 _TO_THE_END = -1
 

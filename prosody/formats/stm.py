@@ -2,9 +2,9 @@
 
 import re
 
-from prosody.errors import at_line
 from prosody.formats.rows import Source, join_segments
-from prosody.transcript import Transcript
+from prosody.plumbing.errors import at_line
+from prosody.transcripts.transcript import Transcript
 
 _ALTERNATIVES = re.compile(r"\{([^{}/]*)/[^{}]*\}")
 _MAX_NESTING = 10

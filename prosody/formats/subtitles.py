@@ -8,9 +8,9 @@ import numpy as np
 import pysubs2
 
 from prosody.formats.output import filled_times, one_recording
-from prosody.limits import best_cuts, check_limits
-from prosody.spacing import join_words
-from prosody.transcript import Transcript
+from prosody.text.limits import best_cuts, check_limits
+from prosody.transcripts.spacing import join_words
+from prosody.transcripts.transcript import Transcript
 
 LINE = 42  # characters; a cue has two lines
 MAX_SECONDS = 7.0

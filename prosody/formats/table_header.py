@@ -4,6 +4,8 @@ import csv
 import re
 from typing import NamedTuple
 
+from prosody.transcripts.labels import COLUMNS
+
 # Names without case, spaces and underscores. Of several in one table, the earliest here counts.
 _NAMES = {
     "word": "word token words",
@@ -23,6 +25,7 @@ _NAMES = {
     "tier": "type tier",
     "marks_after": "punctuation",
     "marks_before": "prepunctuation",
+    **{name: name.replace("_", "") for name in COLUMNS},
 }
 TIMES = ("start", "end", "duration")
 _UNIT = re.compile(r"(.+?)(?:in)?(?:(?P<milli>ms|msecs?|millis|milliseconds)|s|secs?|seconds)")

@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
 from prosody.formats.checks import are_milliseconds
 from prosody.formats.clock import CLOCK, clock_seconds
 from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.pieces import join_pieces, text_pieces, text_words
 from prosody.formats.rows import Channel, Passage, Source, Word, gather
 from prosody.formats.table_header import TIMES, Header, parse_header
-from prosody.transcript import ALL_CHANNELS, Transcript
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.transcripts.labels import COLUMNS
+from prosody.transcripts.transcript import ALL_CHANNELS, Transcript
 
 MAX_TITLE_LINES = 20
 AUDACITY_LABEL = re.compile(r"\d+[.,]\d+\t\d+[.,]\d+\t[^\t]*$")
@@ -104,6 +105,10 @@ def _number(source: Source, row: Row, role: str, in_milliseconds: bool = False) 
     return round(value / 1000, 6) if in_milliseconds else value
 
 
+def _is_true(cell: str) -> bool:
+    return cell.strip().lower() in ("1", "true")
+
+
 def _word(source: Source, header: Header, row: Row) -> Word:
     cells = row.cells
     start, end, duration = (_number(source, row, role, role in header.in_milliseconds) for role in TIMES)
@@ -122,10 +127,11 @@ def _word(source: Source, header: Header, row: Row) -> Word:
         end,
         _number(source, row, "confidence"),
         cells.get("speaker", "").strip() or None,
-        cells["attached"].strip().lower() in ("1", "true") if cells.get("attached") else None,
+        _is_true(cells["attached"]) if cells.get("attached") else None,
         source.unit(row.line, cells["su"].strip() or "-") if "su" in cells else None,
         _number(source, row, "su_prob"),
         shown,
+        {name: _is_true(cells[name]) for name in COLUMNS if name in cells} or None,
     )
 
 

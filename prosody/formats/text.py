@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from prosody.formats.pieces import text_words
 from prosody.formats.rows import Channel, Passage, Source, gather
-from prosody.spacing import has_unspaced
-from prosody.transcript import Transcript
+from prosody.transcripts.spacing import has_unspaced
+from prosody.transcripts.transcript import Transcript
 
 
 def read(source: Source) -> list[Transcript]:

@@ -11,12 +11,13 @@ import numpy as np
 from praatio import textgrid
 from praatio.utilities.errors import PraatioException
 
-from prosody.errors import ProsodyError
-from prosody.files import not_utf8, read_bytes
 from prosody.formats.lhotse_alignments import phones_in_words
 from prosody.formats.output import filled_times, one_recording
 from prosody.formats.rows import Source
-from prosody.transcript import UNIT_NAMES, Array, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import not_utf8, read_bytes
+from prosody.transcripts.transcript import UNIT_NAMES, Transcript
 
 _TIER = re.compile(r"(?:(.*?)\s+-\s+)?(words?|ort(?:-mau)?|text)", re.IGNORECASE)
 _SHORTEST = 0.001

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.errors import ProsodyError
 from prosody.formats.textgrid import from_grid, open_grid
-from prosody.transcript import Transcript
-from prosody.words import without_non_words
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import without_non_words
 
 ACCENT_TYPES = ("H*", "!H*", "L*", "L+H*", "L*+H")  # numbered from 1; rarer ones join the nearest
 _EDGE = 0.03  # seconds; a boundary tone is put at, or a little after, its word's end

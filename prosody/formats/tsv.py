@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from prosody.formats.output import audio_channel_name, decimal, in_input_order
-from prosody.transcript import ALL_CHANNELS, UNIT_NAMES, Array, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES, Transcript
 
 COLUMNS = ("recording", "channel", "start", "end", "word", "su_prob", "su", "text")
 _BREAKS = re.compile(r"[\t\n\r]")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from prosody.acoustics.audio import AudioInfo, audio_info
 from prosody.formats.output import sentence_times
-from prosody.transcript import AudioSource, Transcript
+from prosody.transcripts.transcript import AudioSource, Transcript
 
 
 class CorpusSpeaker(str):

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from prosody.errors import ProsodyError
-from prosody.files import PathLike, note_input, write_bytes
 from prosody.formats.output import field
-from prosody.outputs import all_or_nothing
-from prosody.transcript import Transcript, by_recording
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import PathLike, note_input, write_bytes
+from prosody.plumbing.outputs import all_or_nothing
+from prosody.transcripts.transcript import Transcript, by_recording
 
 _MODULES = {
     "lhotse": "lhotse_output",

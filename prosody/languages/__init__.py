@@ -20,10 +20,12 @@ class Language:
     abbreviations: frozenset[str] = frozenset()
     openers: frozenset[str] = frozenset()
     common: frozenset[str] = frozenset()
+    fillers: frozenset[str] = frozenset()
     name_prefixes: frozenset[str] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict)  # by their lower case
     adds_title_dots: bool = False  # `mr` is shown as `Mr.`
     ordinal_dots: bool = False  # as in "am 3. Mai"
+    tagger: str | None = None  # HanTa's model
     question_marks: str = ""  # beside those of every language
 
 

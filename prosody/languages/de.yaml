@@ -8,3 +8,5 @@ openers: [
   doch, dort, du, ein, eine, er, es, für, heute, hier, ich, ihr, im, in, ja, jetzt, man, mit, nach, nein, nun, sie, so, und,
   was, wenn, wer, wie, wir, wo,
 ]
+fillers: [äh, ähm, öh, öhm, hm]
+tagger: morphmodel_ger.pgz

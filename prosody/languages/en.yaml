@@ -31,3 +31,6 @@ common: [
   they, think, this, thousand, three, time, twenty, two, up, us, very, "we're", well, were, what, when, where, which, who,
   why, with, would, yeah, year, "yes", you, your,
 ]
+# Filled pauses, which some recognisers leave out.
+fillers: [uh, um, er, erm, ah, eh]
+tagger: morphmodel_en.pgz

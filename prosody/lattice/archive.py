@@ -13,8 +13,6 @@ from urllib.parse import quote
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
-from prosody.files import PathLike, not_utf8, open_bytes, read_lines, write_bytes
 from prosody.formats.segments import Segment
 from prosody.lattice import k2_format, kaldi_binary, kaldi_text, slf
 from prosody.lattice.chains import join_chains, split_chains, with_frames
@@ -24,6 +22,8 @@ from prosody.lattice.surroundings import AudioLengths, Surroundings
 from prosody.lattice.symbols import Symbols
 from prosody.lattice.timing import Timing, take_sample, work_out
 from prosody.lattice.word_arcs import with_word_arcs
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.plumbing.files import PathLike, not_utf8, open_bytes, read_lines, write_bytes
 
 _SUFFIXES = {"slf": ".slf", "k2": ".pt", "k2-text": ".fsa.txt"}
 _SPECIFIER = re.compile(r"(ark|scp)((?:,\w+)*):(.*)", re.DOTALL)

@@ -11,19 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from prosody.errors import ProsodyError
+from prosody.applying.model import Model
 from prosody.features.observation import observe
 from prosody.lattice.expand import BEAM, MAX_HISTORIES, expand, state_after, unfolded
 from prosody.lattice.graph import Lattice, concatenated
 from prosody.lattice.rescoring import UNKNOWN_COST, without_lm, words_in
 from prosody.lattice.streams import LatticeStream
 from prosody.lm import BOUNDARY, END, START, UNKNOWN
-from prosody.lm.estimate import estimate
 from prosody.lm.hidden_event import event_scores, forward_backward
 from prosody.lm.table import NgramTable
-from prosody.model import Model
-from prosody.segmenters.base import logit
-from prosody.transcript import Array, Transcript
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.logistic import logit
+from prosody.transcripts.transcript import Transcript
 
 LATTICE_BEAM = 10.0  # arcs on no path this close to the best are judged from their own word alone
 _JUNCTION = 0.08  # seconds within which words count as ending together
@@ -38,9 +38,9 @@ _PRIOR = -2.0  # the log-odds of a boundary after a word of speech, roughly
 def word_lm(model: Model) -> tuple[NgramTable, str]:
     """The model's first hidden-event LM over words, and its boundary token. A model without one gets a flat one."""
     for part in model.parts.values():
-        if isinstance(getattr(part, "lm", None), NgramTable) and not part.settings["stream"]:
-            return part.lm, part.settings["boundary"]
-    return estimate([[BOUNDARY]], 1), BOUNDARY
+        if isinstance(getattr(part, "lm", None), NgramTable) and not part.settings.stream:
+            return part.lm, part.settings.boundary
+    return NgramTable.uniform([UNKNOWN, START, END, BOUNDARY]), BOUNDARY
 
 
 def _cut_log_odds(at_cuts: Array, overall: float) -> float:

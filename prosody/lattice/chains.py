@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.kernels import kernel
 from prosody.lattice.graph import Frames, Lattice, packed_frames
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.kernels import kernel
 
 _MAX_FRAMES = 10_000_000
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prosody.kernels import kernel
 from prosody.lattice.graph import Lattice
 from prosody.lm.table import Compiled, advance
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 BEAM = 12.0  # at each state, histories this much less likely than the best are dropped
 MAX_HISTORIES = 32  # at each state, so the expansion has at most 64 times the lattice's arcs

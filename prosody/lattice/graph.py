@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.kernels import kernel
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.kernels import kernel
 
 MAX_ARCS = 50_000_000
 _UNSEEN, _OPEN, _DONE = range(3)  # a state in a depth-first search

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from prosody.display import display_forms
+from prosody.applying.model import Model
 from prosody.formats.rows import concatenate, in_time_order
 from prosody.lattice.boundaries import LatticeSegmenter
 from prosody.lattice.graph import Lattice
@@ -11,8 +11,8 @@ from prosody.lattice.streams import streams
 from prosody.lattice.surroundings import Places
 from prosody.lattice.symbols import Symbols
 from prosody.lm.table import NgramTable
-from prosody.model import Model
-from prosody.transcript import Transcript
+from prosody.text.display import display_forms
+from prosody.transcripts.transcript import Transcript
 
 Segments = Places | None
 

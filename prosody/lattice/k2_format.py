@@ -15,11 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
 from prosody.lattice.chains import split_chains, with_frames
 from prosody.lattice.graph import Frames, Lattice, build
 from prosody.lattice.symbols import Symbols
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError, at_line
 
 FRAME_SHIFT = 0.04  # icefall's models
 LOST_WORDS = "k2.to_str_simple leaves out ragged word labels, which k2.to_str and fsa.as_dict() keep"

@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.kernels import kernel
 from prosody.lattice.graph import Frames, Lattice
 from prosody.lattice.kaldi_text import Parsed
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.kernels import kernel
 
 MAGIC = struct.pack("<i", 2125659606)
 _ARC_TYPES = {True: b"compactlattice44", False: b"lattice4"}

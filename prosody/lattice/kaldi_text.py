@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.errors import at_line
 from prosody.lattice.graph import Frames, Lattice, packed_frames
 from prosody.lattice.symbols import MAX_ID, Symbols
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import at_line
 
 FRAME_SHIFT = 0.01  # of models that do not subsample
 

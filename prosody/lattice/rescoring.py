@@ -9,7 +9,7 @@ from prosody.lattice.graph import Lattice
 from prosody.lattice.symbols import Symbols
 from prosody.lm import END, START, UNKNOWN
 from prosody.lm.table import NgramTable
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 UNKNOWN_COST = 10.0  # the probability of <unk> is shared among some twenty thousand words
 

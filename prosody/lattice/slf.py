@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
 from prosody.lattice.graph import Lattice, build
 from prosody.lattice.symbols import Symbols, spoken_token
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError, at_line
 
 _SHORT = {
     "UTTERANCE": "U", "NODES": "N", "LINKS": "L", "time": "t", "WORD": "W", "START": "S", "END": "E",

@@ -9,13 +9,14 @@ from itertools import groupby
 
 import numpy as np
 
-from prosody.errors import ProsodyError
 from prosody.formats.segments import Segment
 from prosody.lattice.graph import Lattice
 from prosody.lattice.surroundings import Places
 from prosody.lattice.symbols import Symbols
 from prosody.lattice.timing import is_frameless
-from prosody.transcript import Array, Transcript, Unit
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import Transcript, Unit
 
 _NUMBERED = re.compile(r"(?P<name>.*?)(?P<number>[0-9]{1,18})")
 _MAX_STEP = 3  # a piece or two may have failed to decode

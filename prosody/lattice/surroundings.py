@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from prosody.acoustics.audio import audio_info
 from prosody.acoustics.sources import AudioIndex
-from prosody.errors import ProsodyError
-from prosody.files import PathLike, read_bytes, read_lines, read_text
 from prosody.formats.segments import Segment, read_segments
 from prosody.lattice.kaldi_text import FRAME_SHIFT as FEATURE_SHIFT
-from prosody.transcript import Seconds, Transcript
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import PathLike, read_bytes, read_lines, read_text
+from prosody.transcripts.transcript import Seconds, Transcript
 
 Places = Mapping[str, Segment | None]  # None for a lattice whose place is unknown
 AudioLengths = Callable[[str], Seconds | None]  # by recording

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
-from prosody.files import PathLike, read_lines, write_text
 from prosody.lm import BOUNDARY
-from prosody.transcript import Array
-from prosody.words import token_of
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.plumbing.files import PathLike, read_lines, write_text
+from prosody.transcripts.words import token_of
 
 EPSILON = "<eps>"
 MAX_ID = 2**31 - 1

@@ -13,13 +13,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from prosody.errors import ProsodyError
 from prosody.formats.segments import Segment
 from prosody.lattice import k2_format, kaldi_text
 from prosody.lattice.graph import Lattice
 from prosody.lattice.surroundings import AudioLengths, Lengths, Places, Surroundings, lengths_in
 from prosody.lattice.symbols import EPSILON, Symbols, spoken_token
-from prosody.transcript import Array, Seconds
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import Seconds
 
 _log = logging.getLogger("prosody")
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.kernels import kernel
 from prosody.lattice.graph import MAX_ARCS, Frames, Lattice, build
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.kernels import kernel
 
 _NO_TOKEN = -1
 _START = -1  # in place of a word arc, for the frames before the first word

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prosody.errors import ProsodyError, at_line
-from prosody.files import PathLike, read_lines, write_bytes
 from prosody.lm import UNKNOWN
 from prosody.lm.table import MAX_ORDER, NgramTable
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.plumbing.files import PathLike, read_lines, write_bytes
 
 _LN10 = math.log(10)
 _BLOCK = 100_000

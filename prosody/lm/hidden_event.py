@@ -9,9 +9,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from prosody.kernels import kernel
 from prosody.lm import END, START
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 _BLOCK = 20_000
 

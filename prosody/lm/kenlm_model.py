@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prosody.errors import ProsodyError
-from prosody.files import PathLike
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import PathLike
 
 
 def is_kenlm_binary(path: PathLike) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.kernels import kernel
 from prosody.lm import UNKNOWN
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.kernels import kernel
 
 ROOT = 0  # the empty context
 MAX_ORDER = 6
@@ -82,6 +82,14 @@ class NgramTable:
     word: Array
     log_prob: Array
     backoff: Array
+
+    @classmethod
+    def uniform(cls, vocabulary: list[str]) -> "NgramTable":
+        """A unigram model in which all words are equally likely."""
+        nodes = len(vocabulary) + 1
+        log_prob = np.append(0, np.full(len(vocabulary), -np.log(len(vocabulary)))).astype(np.float32)
+        context, word = np.full(nodes, ROOT, np.int32), np.append(0, np.arange(len(vocabulary))).astype(np.int32)
+        return cls(vocabulary, [len(vocabulary)], context, word, log_prob, np.zeros(nodes, np.float32))
 
     @property
     def order(self) -> int:

@@ -1,1 +1,1 @@
-"""The logic of the recipe stages. steps/pipeline.sh orders them and starts their jobs."""
+"""What the scripts in steps/ run: a module for each in `steps`, and beside it what they share."""

@@ -1,93 +1,105 @@
-"""The labelled data of a recipe, by condition, fold and part."""
+"""A folder such as data/train: for each data set, where its inputs, labels and features lie, and which recordings count."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from prosody.features.norms import Norms
-from prosody.features.observation import observe
-from prosody.features.table import Columns
-from prosody.formats.manifests import read_cuts
-from prosody.recipe.align import aligned
-from prosody.recipe.products import require
-from prosody.recipe.workspace import MAIN_FOLD, Recipe
-from prosody.segmenters.training import Example
-from prosody.transcript import Transcript, by_recording
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.records import Record, read_record
+from prosody.recipe import observing
+from prosody.recipe.cuts import read_cuts
+from prosody.recipe.layout import FEATURES, INPUTS, LABELS, About
+from prosody.recipe.separation import read_labels, with_labels
+from prosody.recipe.set_names import REFERENCE, DataSet
+from prosody.recipe.step import require
+from prosody.training.data import Example
+from prosody.transcripts.transcript import Transcript
+
+SETS = "sets.yaml"
+_cached_inputs, _cached_labels = cache(read_cuts), cache(read_labels)  # the parts of a corpus share their files
 
 
-def heard_folder(recipe: Recipe, batch: str) -> Path:
-    return recipe.data / "features" / batch
+class StoredSet(Record, frozen=True):
+    """The paths are relative to the folder. Without `recordings`, all count."""
+
+    aligned: str
+    features: str | None = None
+    recordings: tuple[str, ...] | None = None
 
 
-def norms_folder(recipe: Recipe, fold: str) -> Path:
-    return recipe.data / "norms" / fold
+class SetList(Record, frozen=True):
+    sets: dict[str, StoredSet]
 
 
-@lru_cache(maxsize=64)
-def aligned_cuts(recipe: Recipe, condition: str, batch: str) -> list[Transcript]:
-    require(aligned(recipe, batch), "align")
-    return read_cuts(aligned(recipe, batch) / f"{condition}.jsonl.gz")
+class DataFolder:
+    """A folder with sets.yaml, or one with inputs and labels of its own, which are then the set `ref`."""
 
+    def __init__(self, path: Path) -> None:
+        self.path = require(path, FEATURES)
+        if (path / INPUTS).exists():
+            self.sets = {REFERENCE: StoredSet(".")}
+        elif (path / SETS).exists():
+            self.sets = read_record(path / SETS, SetList).sets
+        else:
+            raise ProsodyError(f"{path} has neither {SETS} nor {INPUTS}; steps/make_subset.sh makes such a folder")
+        self._examples: list[tuple[DataSet, Norms, list[Example]]] = []
 
-def _parts(recipe: Recipe, owner: Recipe, fold: str) -> dict[str, str]:
-    """Another recipe's data keeps its own fixed split in every fold."""
-    return owner.parts(fold if owner == recipe else MAIN_FOLD)
+    @property
+    def own_sets(self) -> list[DataSet]:
+        return [dataset for dataset in map(DataSet.parse, self.sets) if not dataset.recipe]
 
+    def _stored(self, dataset: DataSet) -> StoredSet:
+        if dataset.stored not in self.sets:
+            raise ProsodyError(f"{self.path} has no data set {dataset.stored}; it has {', '.join(self.sets) or 'none'}")
+        return self.sets[dataset.stored]
 
-def data_digest(recipe: Recipe, datasets: Sequence[str], fold: str, with_features: bool = True) -> object:
-    digests = []
-    for dataset in datasets:
-        owner, condition = recipe.locate(dataset)
-        digests.append([dataset, _parts(recipe, owner, fold), _content(owner, condition, with_features)])
-    return digests
+    def _aligned(self, dataset: DataSet) -> Path:
+        return (self.path / self._stored(dataset).aligned).resolve()
 
+    def _features(self, dataset: DataSet) -> Path | None:
+        features = self._stored(dataset).features
+        return (self.path / features).resolve() if features and not dataset.withheld else None
 
-@cache
-def _content(recipe: Recipe, condition: str, with_features: bool) -> list[str]:
-    digests = [require(aligned(recipe, batch), "align", f"{condition}.jsonl.gz") for batch in recipe.batches]
-    heard = [heard_folder(recipe, batch) for batch in recipe.batches if with_features]
-    return digests + [require(folder, "features", f"{condition}.npz") for folder in heard]
+    def about(self, dataset: DataSet) -> About:
+        return About.read(self._aligned(dataset))
 
+    def has_times(self, dataset: DataSet) -> bool:
+        return dataset.withheld != "no_times" and self.about(dataset).has_times
 
-def _batches(recipe: Recipe, dataset: str, fold: str, part: str) -> Iterator[tuple[Recipe, str, str, set[str]]]:
-    owner, condition = recipe.locate(dataset)
-    parts = _parts(recipe, owner, fold)
-    for batch, recordings in owner.batches.items():
-        if wanted := {name for name in recordings if parts[name] == part}:
-            yield owner, condition, batch, wanted
+    def has_audio(self, dataset: DataSet) -> bool:
+        return self._features(dataset) is not None
 
+    def files(self, datasets: Iterable[DataSet]) -> list[Path]:
+        """What a result that is made from these sets depends on, beside `recordings`."""
+        return [path for one in datasets for path in (self._aligned(one), self._features(one)) if path]
 
-def transcripts(recipe: Recipe, dataset: str, fold: str, part: str) -> Iterator[Transcript]:
-    for owner, condition, batch, wanted in _batches(recipe, dataset, fold, part):
-        yield from (t for t in aligned_cuts(owner, condition, batch) if t.recording in wanted)
+    def recordings(self, datasets: Iterable[DataSet]) -> dict[str, tuple[str, ...] | None]:
+        return {str(dataset): self._stored(dataset).recordings for dataset in datasets}
 
+    def inputs(self, dataset: DataSet) -> list[Transcript]:
+        listed = self._stored(dataset).recordings
+        wanted = None if listed is None else set(listed)
+        found = [t for t in _cached_inputs(self._aligned(dataset) / INPUTS) if wanted is None or t.recording in wanted]
+        return list(map(observing.without_times, found)) if dataset.withheld == "no_times" else found
 
-def _heard(recipe: Recipe, condition: str, batch: str) -> dict[tuple[str, str], Columns]:
-    require(heard_folder(recipe, batch), "features")
-    channels = aligned_cuts(recipe, condition, batch)
-    with np.load(heard_folder(recipe, batch) / f"{condition}.npz") as stored:
-        tables = {channels[int(number)].key: stored[number] for number in stored.files}
-    return {key: {name: table[name].copy() for name in table.dtype.names} for key, table in tables.items()}
+    def _labelled(self, dataset: DataSet, inputs: Sequence[Transcript]) -> list[Transcript]:
+        path = self._aligned(dataset) / LABELS
+        return [with_labels(channel, _cached_labels(path), path) for channel in inputs]
 
+    def transcripts(self, dataset: DataSet) -> list[Transcript]:
+        """The inputs with their labels."""
+        return self._labelled(dataset, self.inputs(dataset))
 
-@lru_cache(maxsize=24)
-def examples(recipe: Recipe, dataset: str, fold: str, part: str) -> list[Example]:
-    require(norms_folder(recipe, fold), "features")
-    norms, found = Norms.load(norms_folder(recipe, fold)), []
-    for owner, condition, batch, wanted in _batches(recipe, dataset, fold, part):
-        heard = {} if "+" in dataset else _heard(owner, condition, batch)
-        for name, channels in by_recording(aligned_cuts(owner, condition, batch)).items():
-            if name in wanted:
-                if dataset.endswith("+no_times"):
-                    channels = [replace(c, start=c.start * np.nan, end=c.end * np.nan, phones=None) for c in channels]
-                audio = [heard.get(channel.key, {}) for channel in channels]
-                # A reference's speaker turns give its boundaries away, so features never see them.
-                seen = observe([replace(channel, speakers=None) for channel in channels], norms, audio)
-                for channel, observation, columns in zip(channels, seen, audio):
-                    if channel.speakers and len(set(channel.speakers)) == 1:
-                        observation = replace(observation, speakers=channel.speakers)
-                    found.append(Example(dataset, channel, observation, columns))
-    return found
+    def _observed(self, dataset: DataSet, norms: Norms) -> list[Example]:
+        for known, known_norms, examples in self._examples:
+            if known == dataset and known_norms == norms:
+                return examples
+        inputs = self.inputs(dataset)
+        heard = observing.read_heard(self._features(dataset), inputs)
+        parts = zip(self._labelled(dataset, inputs), observing.observations(inputs, heard, norms), heard)
+        self._examples.append((dataset, norms, examples := [Example(str(dataset), *own) for own in parts]))
+        return examples
+
+    def examples(self, datasets: Iterable[DataSet], norms: Norms) -> list[Example]:
+        return [example for dataset in datasets for example in self._observed(dataset, norms)]

@@ -18,6 +18,7 @@ split:
   test: []
   folds: 0          # above 0: cross-validate, with this many test groups
   group: "(.*)"     # recordings whose ids give the same match are held out together
+stages: null        # a shell file that replaces stages with your own
 task: sentences     # or detectors (accents, phrases, focus) or questions
 detectors: {}
 language: en

@@ -1,21 +1,24 @@
-"""Stage 0: the corpus as published, to Lhotse manifests and a split."""
+"""A corpus, as a script in local/ or a config gives it, and its split."""
 
 import hashlib
-import json
-import os
-import runpy
-import shutil
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import numpy as np
+
 from prosody.acoustics.sources import with_audio
-from prosody.errors import ProsodyError
-from prosody.formats.manifests import write_cuts
-from prosody.recipe.products import Product, file_states
-from prosody.recipe.workspace import Recipe
-from prosody.transcript import Transcript, by_recording
-from prosody.words import labelled_by_marks
+from prosody.formats import read
+from prosody.formats.rows import concatenate
+from prosody.plumbing.errors import ProsodyError
+from prosody.recipe.config import CorpusSettings
+from prosody.transcripts.transcript import Transcript, by_recording
+from prosody.transcripts.words import labelled_by_marks
+
+_TRANSCRIPTS = (".txt", ".ctm", ".json", ".mde", ".srt", ".stm", ".textgrid", ".tsv", ".vtt")
+_FEWEST_RECORDINGS = 3
+_PASSAGES, _LONGEST_PASSAGE = 20, 5000  # into which running text is cut, and their words
 
 
 @dataclass(frozen=True)
@@ -32,61 +35,42 @@ class Corpus:
     files: dict[str, str] = field(default_factory=dict)  # by name, further text to leave in data/prepared
 
 
-def _find(recipe: Recipe, name: str, is_first: bool) -> Path:
-    settings = recipe.config["corpus"]
-    given = recipe.corpus_dir or (settings["dir"] and Path(settings["dir"]))
-    corpora = Path(os.environ.get("CORPORA") or recipe.root.parent / "shared/corpora")
-    places = [corpora] if not given else [given] if is_first else [given, given.parent, corpora]
-    for place in [*places, *map(Path, settings["also_in"] if not (given and is_first) else [])]:
-        for candidate in (place / name, *sorted(place.glob(f"{name}.tar*")), place / f"{name}.zip"):
-            if candidate.exists():
-                return candidate
-    if given and is_first and given.exists():
-        return given
-    raise ProsodyError(
-        f"the corpus {name} is not in {places[0]}; pass --corpus-dir or set CORPORA. "
-        f"You can get it from {settings['source']}"
-    )
+def _read_reference(path: Path, settings: CorpusSettings) -> list[Transcript]:
+    """A transcript, a Kaldi data dir, or a folder of transcripts."""
+    files = [path]
+    if path.is_dir() and not any((path / name).exists() for name in ("text", "ctm")):
+        found = (file for file in sorted(path.rglob("[!.]*")) if file.is_file())
+        if not (files := [file for file in found if file.name.lower().removesuffix(".gz").endswith(_TRANSCRIPTS)]):
+            raise ProsodyError(f"{path} is no Kaldi data dir, and holds no transcripts such as .txt files")
+    return [t for file in files for t in read(file, allow_pipes=settings.allow_pipes, boundaries=settings.boundaries)]
 
 
-def corpus_folders(recipe: Recipe) -> list[Path]:
-    """The corpus' folders; archives are unpacked under data/."""
-    folders = []
-    for number, name in enumerate(recipe.config["corpus"]["folders"]):
-        path = _find(recipe, name, number == 0).resolve()
-        if path.is_file():
-            path = _unpacked(path, recipe.data / "corpus" / name)
-        folders.append(path)
-    return folders
+def _in_passages(texts: Sequence[Transcript]) -> list[Transcript]:
+    """Running text, or single sentences, as recordings that can be split and have boundaries inside them."""
+    whole = concatenate([replace(text, speakers=None) for text in texts])
+    length, stops = min(len(whole) / _PASSAGES, _LONGEST_PASSAGE), np.array([stop for _, stop in whole.spans()])
+    cuts = sorted({*stops[np.searchsorted(stops, np.arange(length, len(whole), length))].tolist(), len(whole)})
+    return [
+        replace(whole.take(slice(first, stop)), recording=f"passage{number:05}")
+        for number, (first, stop) in enumerate(zip([0, *cuts], cuts), 1)
+    ]
 
 
-def _unpacked(archive: Path, folder: Path) -> Path:
-    def unpack(partial: Path) -> None:
-        try:
-            shutil.unpack_archive(archive, partial, filter=None if archive.suffix == ".zip" else "data")
-        except (shutil.ReadError, EOFError) as error:
-            raise ProsodyError(f"cannot unpack {archive}: {error}") from None
-
-    Product(folder, lambda: file_states([archive]), unpack).build()
-    inside = [path for path in folder.iterdir() if not path.name.startswith(".")]
-    return inside[0] if len(inside) == 1 and inside[0].is_dir() else folder
-
-
-def _from_config(settings: dict) -> Corpus:
-    from prosody.formats import read
-
-    if not settings["reference"]:
-        return Corpus([])
-    options = {name: settings[name] for name in ("allow_pipes", "boundaries")}
-    reference = [labelled_by_marks(t) for t in read(settings["reference"], **options)]
+def from_config(path: Path, settings: CorpusSettings, has_split: bool) -> Corpus:
+    reference = list(map(labelled_by_marks, _read_reference(path, settings)))
     if not any(transcript.boundaries.any() for transcript in reference):
-        raise ProsodyError(f"{settings['reference']} has no sentence ends; corpus.reference must be punctuated")
-    if settings["audio"]:
-        reference = with_audio(reference, settings["audio"], settings["allow_pipes"])
-    return Corpus(reference, {name: read(path) for name, path in settings["hypotheses"].items()})
+        raise ProsodyError(f"{path} has no sentence ends; corpus.reference must be punctuated")
+    if settings.audio:
+        reference = with_audio(reference, settings.audio, settings.allow_pipes)
+    is_text = not settings.hypotheses and not any(t.audio or t.has_times for t in reference)
+    are_sentences = sum(t.boundaries[:-1].any() for t in reference) < len(reference) / 2
+    if is_text and not has_split and (are_sentences or len(by_recording(reference)) < _FEWEST_RECORDINGS):
+        reference = _in_passages(reference)
+    return Corpus(reference, {name: read(hypothesis) for name, hypothesis in settings.hypotheses.items()})
 
 
-def _parts(recordings: list[str], dev: list[str], test: list[str]) -> dict[str, str]:
+def split_recordings(recordings: list[str], dev: Sequence[object], test: Sequence[object]) -> dict[str, str]:
+    """`train`, `dev` or `test` for each recording. Without patterns for the last two, they get a tenth each."""
     if recordings and not dev and not test:
         shuffled = sorted(recordings, key=lambda name: hashlib.sha256(name.encode()).digest())
         tenth = max(1, len(shuffled) // 10)
@@ -103,55 +87,3 @@ def _parts(recordings: list[str], dev: list[str], test: list[str]) -> dict[str, 
     if recordings and not {"train", "dev"} <= set(parts.values()):
         raise ProsodyError("a recipe needs a recording to train on and one to tune on; see split.dev")
     return parts
-
-
-def products(recipe: Recipe) -> list[Product]:
-    settings, split = recipe.config["corpus"], recipe.config["split"]
-    script = settings["prepare"] and recipe.root / "local" / settings["prepare"]
-
-    def inputs() -> object:
-        given = [settings["reference"], settings["audio"], *settings["hypotheses"].values()]
-        paths = [*corpus_folders(recipe), *(Path(path) for path in given if path)]
-        return (
-            paths,
-            file_states(paths),
-            script and script.read_text(),
-            split["dev"],
-            split["test"],
-            settings["boundaries"],
-        )
-
-    def make(folder: Path) -> None:
-        if script:
-            functions = runpy.run_path(str(script))
-            corpus = functions["prepare"](*corpus_folders(recipe))
-            if "synthesise" in functions:
-                corpus = functions["synthesise"](corpus, recipe.data / "speech")
-            if not corpus.reference:
-                raise ProsodyError(f"found no transcripts in {corpus_folders(recipe)[0]}; check --corpus-dir")
-        else:
-            corpus = _from_config(settings)
-        recordings = by_recording(corpus.reference)
-        parts = _parts(list(recordings), split["dev"] or corpus.dev, split["test"] or corpus.test)
-        for name, transcripts in {"ref": corpus.reference, **corpus.hypotheses}.items():
-            if not any(transcript.recording in recordings for transcript in transcripts) and recordings:
-                raise ProsodyError(f"the hypotheses {name} share no recording id with the reference")
-            write_cuts(folder / f"{name}.jsonl.gz", transcripts)
-        for name, text in corpus.files.items():
-            (folder / name).write_text(text, "utf-8")
-        entries = {
-            name: {
-                "part": parts[name],
-                "words": sum(map(len, channels)),
-                "audio": [
-                    t.audio.path if t.audio.is_command else file_states([Path(t.audio.path)])
-                    for t in channels
-                    if t.audio
-                ],
-            }
-            for name, channels in recordings.items()
-        }
-        index = {"hypotheses": list(corpus.hypotheses), "recordings": entries}
-        (folder / "index.json").write_text(json.dumps(index))
-
-    return [Product(recipe.prepared, inputs, make)]

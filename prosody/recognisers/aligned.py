@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.transcript import Phones, Transcript
+from prosody.transcripts.transcript import Phones, Transcript
 
 
 class AlignedWord(NamedTuple):

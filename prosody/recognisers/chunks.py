@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 RATE = 16000
 _HOP = RATE // 50

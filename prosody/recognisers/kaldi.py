@@ -18,11 +18,11 @@ import numpy as np
 import soundfile
 
 from prosody.acoustics.audio import read_samples
-from prosody.errors import ProsodyError
+from prosody.plumbing.errors import ProsodyError
 from prosody.recognisers.aligned import AlignedWord, with_alignment
 from prosody.recognisers.chunks import RATE
-from prosody.transcript import Transcript
-from prosody.words import token_of
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import token_of
 
 MAX_SECONDS = 120
 ACOUSTIC_SCALE, LATTICE_BEAM = 0.05, 5

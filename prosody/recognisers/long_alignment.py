@@ -7,7 +7,7 @@ from prosody.recognisers import sphinx
 from prosody.recognisers.aligned import AlignedWord, with_alignment
 from prosody.recognisers.chunks import RATE
 from prosody.scoring.alignment import stretches, with_hypothesis_times
-from prosody.transcript import Transcript
+from prosody.transcripts.transcript import Transcript
 
 _SHORTEST, _SEARCHED = 6.0, 10.0  # seconds
 _LONGEST = 120.0  # the phone pass needs memory for every pair of frame and state

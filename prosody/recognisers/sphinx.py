@@ -12,11 +12,12 @@ from num2words import num2words
 from pocketsphinx import Decoder
 
 from prosody.acoustics.audio import read_samples
-from prosody.files import write_text
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.files import write_text
 from prosody.recognisers.aligned import AlignedWord, with_alignment
 from prosody.recognisers.chunks import RATE, chunk_name, chunks
-from prosody.transcript import Array, AudioSource, Transcript
-from prosody.words import token_of
+from prosody.transcripts.transcript import AudioSource, Transcript
+from prosody.transcripts.words import token_of
 
 FRAME = 0.01
 _BEST_SHARE = 0.8

@@ -9,9 +9,10 @@ import torch
 from transformers import AutoTokenizer, Wav2Vec2ForCTC
 
 from prosody.acoustics.audio import read_samples
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.torch_device import fast_dtype, pick_device
 from prosody.recognisers.chunks import RATE, chunk_name, chunks
-from prosody.torch_device import fast_dtype, pick_device
-from prosody.transcript import Array, AudioSource, Transcript
+from prosody.transcripts.transcript import AudioSource, Transcript
 
 MODEL = "facebook/wav2vec2-base-960h"
 FRAME = 0.02

@@ -10,7 +10,8 @@ import soxr
 
 from prosody.acoustics.audio import open_audio
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
-from prosody.transcript import Array, AudioSource
+from prosody.plumbing.arrays import Array
+from prosody.transcripts.transcript import AudioSource
 
 _RATE = 12000
 _STEP = 2  # frames per point of a contour

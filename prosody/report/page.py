@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from prosody.features.table import group_of
-from prosody.files import PathLike, write_text
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.files import PathLike, write_text
 from prosody.scoring.compare import Comparison, by_speaker
 from prosody.scoring.metrics import Score, sweep
-from prosody.transcript import Array, Transcript
+from prosody.transcripts.transcript import Transcript
 
 _SPEAKERS, _FEATURES = 30, 15
 

@@ -8,8 +8,9 @@ from itertools import chain
 import numpy as np
 from rapidfuzz.distance import Editops, Levenshtein
 
-from prosody.transcript import Array, Transcript
-from prosody.words import split_marks, token_of
+from prosody.plumbing.arrays import Array
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import split_marks, token_of
 
 MAX_DISTANCE = 2.0  # seconds between a reference boundary and the word that takes it
 _LONGEST_SPELLED = 200  # words; the letters of a longer stretch without one right word are unrelated
@@ -34,10 +35,6 @@ def _edits(reference: Sequence[str], hypothesis: Sequence[str]) -> Editops:
     least = _least_errors(*numbers)
     is_far = least > _FAR * max(map(len, numbers))
     return Levenshtein.editops(*numbers, score_hint=None if is_far else max(2 * least, 64))
-
-
-def word_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> int:
-    return len(_edits(reference, hypothesis))
 
 
 def _stretches(edits: Editops) -> Iterator[tuple[bool, range, range]]:

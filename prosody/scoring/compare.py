@@ -7,13 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from prosody.errors import ProsodyError
 from prosody.formats.rows import concatenate
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
 from prosody.scoring.alignment import ends_and_errors, with_reference_labels
 from prosody.scoring.metrics import Score, count, total
 from prosody.scoring.pairing import pair_channels
-from prosody.transcript import Array, Transcript, Unit
-from prosody.words import labelled_by_marks, split_marks, without_non_words
+from prosody.transcripts.transcript import Transcript, Unit
+from prosody.transcripts.words import labelled_by_marks, split_marks, without_non_words
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ Graubard 1998). Unlike a bootstrap over stretches, this holds for a few dozen bo
 
 import numpy as np
 
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 _DRAWS = 4000
 _STRETCHES = (40, 300)  # words; errors cluster in a sentence or two, and in a speaker or a topic

@@ -5,7 +5,8 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from prosody.transcript import Array, Unit
+from prosody.plumbing.arrays import Array
+from prosody.transcripts.transcript import Unit
 
 
 def _percent(part: float, whole: float, empty: float = 0.0) -> float:

@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from prosody.channels import audio_channels
-from prosody.transcript import Transcript, by_recording
+from prosody.transcripts.channels import audio_channels
+from prosody.transcripts.transcript import Transcript, by_recording
 
 
 class _Channel(NamedTuple):

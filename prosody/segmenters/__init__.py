@@ -1,1 +1,1 @@
-"""The models that put a probability on each word boundary."""
+"""The parts of a model, as they are applied. prosody.training makes them."""

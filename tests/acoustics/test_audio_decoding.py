@@ -14,8 +14,8 @@ from scipy import signal
 
 from prosody.acoustics.audio import audio_info, open_audio, read_samples
 from prosody.acoustics.sound import Sound
-from prosody.errors import ProsodyError
-from prosody.transcript import AudioSource
+from prosody.plumbing.errors import ProsodyError
+from prosody.transcripts.transcript import AudioSource
 
 RATE, SECONDS = 48000, 6
 SWEEP = voice(np.linspace(100, 400, RATE * SECONDS), RATE)

@@ -16,7 +16,7 @@ from prosody.acoustics.check import check_audio
 from prosody.acoustics.fit import _CHANGE_COST, _best_runs
 from prosody.acoustics.pitch import Tracks
 from prosody.features.acoustic import acoustic_features, fitted_features
-from prosody.transcript import AudioSource
+from prosody.transcripts.transcript import AudioSource
 
 RATE = 4000
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import prosody
 from prosody.languages.identify import detect_language, language_code
-from prosody.words import token_of, units_from_marks
+from prosody.transcripts.words import token_of, units_from_marks
 
 OWN_TEXT = {
     "whisper_number": ["We paid $3,400,000 for the site.", "Sales rose 12.5% last year."],

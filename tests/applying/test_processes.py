@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import prosody
-from prosody.model_folder import PACKAGED
+from prosody.plumbing.model_folder import PACKAGED
 
 FORKING = """
 import multiprocessing, sys

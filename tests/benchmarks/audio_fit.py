@@ -23,8 +23,8 @@ from prosody.acoustics.audio import read_samples
 from prosody.acoustics.check import check_audio
 from prosody.acoustics.sources import audio_files
 from prosody.scoring.compare import compare, overall
-from prosody.transcript import AudioSource, Transcript
-from prosody.words import without_non_words
+from prosody.transcripts.transcript import AudioSource, Transcript
+from prosody.transcripts.words import without_non_words
 
 RATE = 8000
 OFFSETS = (0.1, 0.2, 0.3, 1, 5, 30)

@@ -135,9 +135,9 @@ def join(size):
 
 
 def estimate(size):
-    from prosody.files import read_lines
     from prosody.lm.arpa import write_arpa
-    from prosody.lm.estimate import estimate
+    from prosody.plumbing.files import read_lines
+    from prosody.training.estimate import estimate
 
     return lambda: write_arpa(estimate(map(str.split, read_lines(f"text_{size}.txt"))), "ours.arpa")
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from prosody.recipe.components import lowered, sentences
+from prosody.recipe.workspace import Recipe
 
 import prosody
 from prosody.acoustics.audio import read_samples
@@ -14,10 +16,8 @@ from prosody.formats.manifests import write_cuts
 from prosody.formats.rows import concatenate
 from prosody.lattice.archive import Archive
 from prosody.lattice.symbols import Symbols
-from prosody.recipe.components import lowered, sentences
 from prosody.recipe.datasets import transcripts
-from prosody.recipe.workspace import Recipe
-from prosody.transcript import AudioSource
+from prosody.transcripts.transcript import AudioSource
 
 ROOT = Path(__file__).parents[2]
 GERMAN = ROOT / "egs/german/exp"

@@ -6,11 +6,11 @@ import pytest
 
 import prosody
 from prosody.acoustics.sources import with_audio
-from prosody.channels import audio_channels
+from prosody.applying.speakers import with_speakers
 from prosody.formats.segments import read_segments
 from prosody.scoring.pairing import pair_channels
-from prosody.speakers import with_speakers
-from prosody.transcript import ALL_CHANNELS, AudioSource, Transcript
+from prosody.transcripts.channels import audio_channels
+from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource, Transcript
 
 pytestmark = pytest.mark.usefixtures("cli")
 

@@ -15,7 +15,7 @@ from kaldi_rules import check_data_dir, keys, table
 
 import prosody
 from prosody.acoustics.sources import with_audio
-from prosody.transcript import ALL_CHANNELS, AudioSource, Transcript
+from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource, Transcript
 
 pytestmark = pytest.mark.usefixtures("cli")
 CASES = ROOT / "tests/cases/transcripts"

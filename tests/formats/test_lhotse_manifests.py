@@ -17,7 +17,7 @@ from lhotse.supervision import AlignmentItem
 import prosody
 from prosody.acoustics.sources import with_audio
 from prosody.formats.manifests import read_cuts, write_cuts
-from prosody.transcript import ALL_CHANNELS, AudioSource, Transcript
+from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource, Transcript
 
 pytestmark = pytest.mark.usefixtures("cli")
 CASES = ROOT / "tests/cases/transcripts"

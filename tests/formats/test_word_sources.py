@@ -16,8 +16,8 @@ from prosody.formats.pieces import join_pieces
 from prosody.formats.reading import read_live
 from prosody.formats.respelling import as_in_text
 from prosody.formats.rows import Word
-from prosody.spacing import join_words, split_words
-from prosody.transcript import ALL_CHANNELS
+from prosody.transcripts.spacing import join_words, split_words
+from prosody.transcripts.transcript import ALL_CHANNELS
 
 SAMPLES = Path(__file__).with_name("samples")
 CASES = Path(__file__).parents[1] / "cases/transcripts"

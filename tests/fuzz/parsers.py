@@ -4,11 +4,11 @@ import tempfile
 from pathlib import Path
 
 from prosody import formats
-from prosody.errors import ProsodyError
 from prosody.formats.reading import read_live
 from prosody.lattice.archive import Archive
 from prosody.lattice.jobs import best_paths
 from prosody.lattice.symbols import Symbols
+from prosody.plumbing.errors import ProsodyError
 
 TRANSCRIPTS = {
     "ctm": b";; c\nr A 0.5 0.25 hello 0.9\n;; SU question Hello?\nq 1 * * b\n",

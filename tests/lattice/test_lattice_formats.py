@@ -14,12 +14,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_lattices import VOCABULARY, lattices, total, weights
 
-from prosody.errors import ProsodyError
 from prosody.lattice import k2_format, slf
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import build
 from prosody.lattice.jobs import best_paths, segment_lattices
 from prosody.lattice.symbols import Symbols
+from prosody.plumbing.errors import ProsodyError
 
 WORDS = "--words", "words.txt"
 

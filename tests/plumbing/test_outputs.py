@@ -14,7 +14,7 @@ from conftest import CASES, ROOT, TALK, ctm_text, timed
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prosody.model_folder import PACKAGED
+from prosody.plumbing.model_folder import PACKAGED
 
 PROSODY = [sys.executable, "-m", "prosody"]
 WORDS = "--words words.txt"

@@ -5,7 +5,6 @@ from itertools import chain, groupby
 from types import ModuleType
 from typing import Any
 
-from prosody.errors import ProsodyError, at_line
 from prosody.formats import supervisions
 from prosody.formats.json_documents import documents, live_documents
 from prosody.formats.recognisers import (
@@ -27,7 +26,8 @@ from prosody.formats.recognisers import (
 )
 from prosody.formats.recognisers.fields import Entry, Unreadable, failed
 from prosody.formats.rows import Passage, Source, gather
-from prosody.transcript import Transcript
+from prosody.plumbing.errors import ProsodyError, at_line
+from prosody.transcripts.transcript import Transcript
 
 # The first that recognises a result reads it, so those with the commonest keys come last.
 _READERS = (

@@ -21,7 +21,7 @@ from prosody.formats.recognisers.fields import (
 )
 from prosody.formats.respelling import with_marks_of
 from prosody.formats.rows import Channel, Passage, Source, Word
-from prosody.spacing import has_unspaced
+from prosody.transcripts.spacing import has_unspaced
 
 _RESPONSE_KEYS = {"totalbilledtime", "totalbilledduration", "speecheventtype"}
 _RESULT_KEYS = {"alternatives", "resultendtime", "resultendoffset"}

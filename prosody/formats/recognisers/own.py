@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.recognisers.fields import Entry, channel_index, entries, label, number, string, wrong
 from prosody.formats.rows import Channel, Passage, Source, Word
-from prosody.transcript import ALL_CHANNELS, UNIT_NAMES
+from prosody.transcripts.labels import COLUMNS
+from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES
 
 
 def recognises(result: Entry) -> bool:
@@ -36,6 +37,7 @@ def _word(entry: Entry) -> Word:
         None if unit is None else UNIT_NAMES.index(unit),
         number(entry, "su_prob"),
         string(entry, "text") if "text" in entry else None,
+        {name: bool(entry[name]) for name in COLUMNS if name in entry} or None,
     )
 
 

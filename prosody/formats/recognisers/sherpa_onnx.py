@@ -21,7 +21,7 @@ from prosody.formats.recognisers.fields import (
 from prosody.formats.recognisers.own import channel_of
 from prosody.formats.respelling import as_in_text, resembles
 from prosody.formats.rows import Passage, Source, Word
-from prosody.spacing import has_unspaced, is_unspaced
+from prosody.transcripts.spacing import has_unspaced, is_unspaced
 
 _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _GOES_ON = "@@"  # Paraformer's mark on a token that the next one continues

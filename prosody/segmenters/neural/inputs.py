@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prosody.features.observation import Observation
-from prosody.transcript import Array
+from prosody.plumbing.arrays import Array
 
 # Each feature with the scale at which asinh turns from linear to logarithmic.
 FEATURES = {
@@ -46,6 +46,7 @@ FEATURES = {
     "RMS.reset": 1,
     "RMS.jump": 1,
 }
+OWN_STYLE, OTHER_STYLE = 0, 1  # the last input, which is known only on a word's last piece
 MAX_PIECES = 4  # of one word; a longer one keeps its first ones and its last
 
 
@@ -63,7 +64,7 @@ class Pieces:
     last: Array
 
 
-class Splitter:
+class PieceEncoder:
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
         self._unknown = tokenizer.token_to_id(tokenizer.model.unk_token)

@@ -1,0 +1,24 @@
+"""What a user can ask of segmenting, checked once for files and for streams."""
+
+from dataclasses import dataclass
+
+from prosody.applying.input_marks import MODES
+from prosody.languages.identify import is_language, language_code
+from prosody.plumbing.errors import ProsodyError
+from prosody.text.limits import check_limits
+
+
+@dataclass(frozen=True)
+class Options:
+    threshold: float
+    max_seconds: float | None = None
+    max_chars: int | None = None
+    language: str | None = None
+    input_marks: str = "use"
+
+    def __post_init__(self) -> None:
+        check_limits(self.max_seconds, self.max_chars)
+        if self.input_marks not in MODES:
+            raise ProsodyError(f"input_marks is one of {', '.join(MODES)}, not {self.input_marks}")
+        if (code := language_code(self.language)) and not is_language(code):
+            raise ProsodyError(f"{self.language} names no language; give a code such as en or de")

@@ -1,0 +1,95 @@
+"""Finding a recording's sentences: by a segmenter where it covers the language, and else by the input's own marks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from prosody import languages
+from prosody.applying.decisions import Verdicts, judge, punctuated, with_labels, with_non_words, within_limits
+from prosody.applying.input_marks import TrackRecord, cut_at_marks, has_sentence_marks, with_loose_marks
+from prosody.applying.options import Options
+from prosody.features.norms import Norms
+from prosody.features.observation import Observation, observe
+from prosody.languages.identify import detect_language, language_code, language_name
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.errors import ProsodyError
+from prosody.segmenters.base import Segmenter
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import spoken_rows, token_of
+
+
+@dataclass(frozen=True)
+class SentenceFinder:
+    """A model's segmenter with a user's options. Without `checks_language`, any input is taken to be in `language`."""
+
+    segmenter: Segmenter
+    norms: Norms
+    language: str
+    checks_language: bool
+    guards_titles: bool  # for a model whose training labels took a title's dot for a full stop
+    options: Options
+
+    def named_language(self, in_file: str | None) -> str | None:
+        """The language, if it is known without a look at the words."""
+        if not self.checks_language:
+            return self.language
+        return language_code(self.options.language) or language_code(in_file)
+
+    def language_of(self, channel: Transcript) -> str:
+        named = self.named_language(channel.language)
+        return named or detect_language(list(filter(None, map(token_of, channel.words)))) or self.language
+
+    def uses_model(self, language: str) -> bool:
+        return language == self.language and self.options.input_marks != "keep"
+
+    def no_model_for(self, recording: str, language: str) -> ProsodyError:
+        return ProsodyError(
+            f"{recording} is in {language_name(language)}, which no ready model covers, and has no sentence marks to "
+            f"cut at; train a model and pass --model, or pass --language {self.language} if that is its language"
+        )
+
+    def by_own_marks(self, channel: Transcript, language: str) -> Transcript:
+        result = cut_at_marks(channel, languages.language(language))
+        if self.options.max_seconds or self.options.max_chars:
+            result = replace(result, su=within_limits(result, self.options.max_seconds, self.options.max_chars))
+        return result
+
+    def judge(self, observation: Observation, written: list[str], earlier: TrackRecord) -> Verdicts:
+        rules = languages.language(self.language)
+        titles = rules.titles if self.guards_titles else ()
+        return judge(
+            self.segmenter, observation, written, titles, rules if self.options.input_marks == "use" else None, earlier
+        )
+
+    def written(self, channel: Transcript, rows: Array) -> list[str]:
+        if self.options.input_marks == "use":
+            return with_loose_marks(channel.words, rows)
+        return [channel.words[row] for row in rows.tolist()]
+
+    def finish(self, whole: Transcript, rows: Array, verdicts: Verdicts) -> Transcript:
+        """The transcript with units and display forms, given the verdicts on its real words, which are at `rows`."""
+        options, spoken = self.options, whole if len(rows) == len(whole) else whole.take(rows)
+        rules = languages.language(self.language)
+        result = punctuated(spoken, verdicts, options.threshold, rules, options.max_seconds, options.max_chars)
+        return with_labels(with_non_words(whole, rows, result, verdicts.weighs_marks), rows, verdicts)
+
+    def by_model(self, channel: Transcript, rows: Array, observation: Observation) -> Transcript:
+        verdicts = self.judge(observation, self.written(channel, rows), TrackRecord())
+        verdicts.probability[-1:] = 1
+        return self.finish(channel, rows, verdicts)
+
+    def segment(self, channels: Sequence[Transcript]) -> list[Transcript]:
+        """The channels of one recording."""
+        rows = [spoken_rows(channel.words) for channel in channels]
+        found = [self.language_of(channel) if len(own) else self.language for channel, own in zip(channels, rows)]
+        for channel, language in zip(channels, found):
+            if language != self.language and not has_sentence_marks(channel.words, languages.language(language)):
+                raise self.no_model_for(channel.recording, language)
+        if not any(map(self.uses_model, found)):
+            return list(map(self.by_own_marks, channels, found))
+        spoken = [channel if len(own) == len(channel) else channel.take(own) for channel, own in zip(channels, rows)]
+        return [
+            self.by_model(channel, own, observation)
+            if self.uses_model(language)
+            else self.by_own_marks(channel, language)
+            for channel, own, observation, language in zip(channels, rows, observe(spoken, self.norms), found)
+        ]

@@ -1,0 +1,99 @@
+"""Transcripts as Lhotse cuts, which is how stages hand them on. A cut is one channel of a whole recording.
+
+Lhotse imports torch, so it is imported only where there is work to do.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from prosody.formats.lhotse_recordings import audio_of, recording_record
+from prosody.formats.manifests import SHORTEST, channels_of, from_supervision, reading_record, supervision
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import read_lines, write_bytes
+from prosody.recipe.stamps import sizes_and_times
+from prosody.transcripts.transcript import Transcript
+
+CUTS = "cuts.jsonl.gz"
+_RATE_WITHOUT_AUDIO = 16000
+
+
+def cut_id(transcript: Transcript) -> str:
+    return f"{transcript.recording}-{transcript.channel}"
+
+
+def _recording(transcript: Transcript) -> tuple[Any, Any]:
+    """The recording and the cut's channel in it. A cut needs a recording, so without audio it gets one of no sources."""
+    from lhotse import Recording
+
+    record, (channel,) = recording_record([transcript])
+    if record:
+        return Recording.from_dict(record), channel
+    _, last_time = transcript.time_span(0, len(transcript)) or (0, 0)
+    duration = max(last_time, SHORTEST)
+    samples, channels = round(duration * _RATE_WITHOUT_AUDIO), channel if isinstance(channel, list) else [channel]
+    return Recording(transcript.recording, [], _RATE_WITHOUT_AUDIO, samples, duration, channels), channel
+
+
+def _cut(transcript: Transcript) -> Any:
+    from lhotse import MonoCut, MultiCut, SupervisionSegment
+
+    (recording, channel), name = _recording(transcript), cut_id(transcript)
+    whole = SupervisionSegment.from_dict(supervision(transcript, name, channel, 0, recording.duration))
+    if len(set(transcript.speakers or [])) > 1:
+        whole.speaker = None
+    # With its size and time in the cut, changed audio makes all that was made from it stale.
+    audio = transcript.audio
+    custom = {"audio_state": sizes_and_times([Path(audio.path)])} if audio and not audio.is_command else None
+    kind = MultiCut if isinstance(channel, list) else MonoCut
+    return kind(name, 0, recording.duration, channel, [whole], recording=recording, custom=custom)
+
+
+def write_manifest(path: Path, manifest: Any) -> None:
+    """Validate and write a Lhotse manifest. Unlike Lhotse's own writer, this gives the same bytes every time."""
+    from lhotse import validate
+
+    try:
+        validate(manifest)
+    except AssertionError as problem:
+        raise ProsodyError(f"Lhotse refuses the data for {path.name}: {problem}") from None
+    with write_bytes(path) as stream:
+        for record in manifest.to_dicts():
+            stream.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
+
+
+def write_cuts(path: Path, transcripts: Iterable[Transcript]) -> None:
+    from lhotse import CutSet
+
+    write_manifest(path, CutSet.from_cuts(map(_cut, transcripts)))
+
+
+def read_manifest(path: Path) -> Iterator[tuple[int, Any]]:
+    """Lhotse's objects, each with its line."""
+    from lhotse.serialization import deserialize_item
+
+    for number, line in enumerate(read_lines(path), 1):
+        if line.strip():
+            with reading_record(path, number):
+                item = deserialize_item(json.loads(line))
+            yield number, item
+
+
+def read_cuts(path: Path) -> list[Transcript]:
+    transcripts = []
+    for number, cut in read_manifest(path):
+        with reading_record(path, number):
+            (whole,), recording = cut.supervisions, cut.recording
+            record = {name: value for name, value in vars(whole).items() if value is not None}
+            has_audio = recording is not None and recording.sources
+            audio = audio_of(recording.to_dict(), channels_of(record), path.parent, True) if has_audio else None
+            transcripts.append(replace(from_supervision(record), audio=audio))
+    return transcripts
+
+
+def join_manifests(parts: Sequence[Path], path: Path) -> None:
+    with write_bytes(path) as stream:
+        for part in parts:
+            stream.writelines(line.encode() for line in read_lines(part))

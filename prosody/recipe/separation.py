@@ -1,0 +1,80 @@
+"""A labelled transcript as two: the inputs that a model may see, and the labels that it may not.
+
+Whatever a transcriber chose is a label: units, marks, case, and who speaks when.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from prosody.formats.manifests import SHORTEST, reading_record
+from prosody.plumbing.errors import ProsodyError
+from prosody.recipe.cuts import cut_id, read_manifest, write_cuts, write_manifest
+from prosody.recipe.layout import INPUTS, LABELS
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import split_marks
+
+Labels = dict[str, Any]
+
+
+def inputs_of(labelled: Transcript) -> Transcript:
+    """Bare words with their times. A speaker stays only if the whole channel is theirs, which tells no boundary."""
+    has_one_speaker = len(set(labelled.speakers or [])) == 1
+    return Transcript(
+        labelled.recording,
+        labelled.channel,
+        [split_marks(word)[0].lower() for word in labelled.words],
+        labelled.start,
+        labelled.end,
+        speakers=labelled.speakers if has_one_speaker else None,
+        phones=labelled.phones,
+        audio=labelled.audio,
+        audio_channel=labelled.audio_channel,
+    )
+
+
+def _supervision(labelled: Transcript) -> Any:
+    from lhotse import SupervisionSegment
+
+    arrays = {"su": labelled.su, "scored": labelled.scored}
+    custom = {name: values.tolist() for name, values in arrays.items() if values is not None}
+    custom |= {name: values for name, values in (("shown", labelled.text), ("speakers", labelled.speakers)) if values}
+    custom["annotations"] = {name: values.tolist() for name, values in (labelled.annotations or {}).items()}
+    _, last_time = labelled.time_span(0, len(labelled)) or (0, 0)
+    return SupervisionSegment(cut_id(labelled), labelled.recording, 0, max(last_time, SHORTEST), custom=custom)
+
+
+def write_apart(folder: Path, labelled: Sequence[Transcript]) -> None:
+    from lhotse import SupervisionSet
+
+    write_cuts(folder / INPUTS, map(inputs_of, labelled))
+    write_manifest(folder / LABELS, SupervisionSet.from_segments(map(_supervision, labelled)))
+
+
+def read_labels(path: Path) -> dict[str, Labels]:
+    """Each cut's labels, as columns of a transcript."""
+    labels = {}
+    for number, supervision in read_manifest(path):
+        with reading_record(path, number):
+            custom = supervision.custom or {}
+            annotations = {name: np.array(values) for name, values in custom.get("annotations", {}).items()}
+            labels[supervision.id] = {
+                "su": np.array(custom["su"], np.int8) if "su" in custom else None,
+                "scored": np.array(custom["scored"], bool) if "scored" in custom else None,
+                "text": custom.get("shown"),
+                "speakers": custom.get("speakers"),
+                "annotations": annotations or None,
+            }
+    return labels
+
+
+def with_labels(inputs: Transcript, labels: dict[str, Labels], path: Path) -> Transcript:
+    if (own := labels.get(cut_id(inputs))) is None:
+        raise ProsodyError(f"{path} has no labels for {cut_id(inputs)}")
+    columns = [values for name, values in own.items() if name != "annotations"]
+    if any(v is not None and len(v) != len(inputs) for v in (*columns, *(own["annotations"] or {}).values())):
+        raise ProsodyError(f"{path} does not have a label for each of the {len(inputs)} words of {cut_id(inputs)}")
+    return replace(inputs, **own)

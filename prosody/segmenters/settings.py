@@ -1,0 +1,177 @@
+"""What a user can set for each kind of part. What training finds is in the part's own `Learned` record."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from msgspec import Meta, field
+
+from prosody.plumbing.records import Amount, Count, Positive, Record, Share, changed
+
+Order = Annotated[int, Meta(ge=1, le=6)]
+TemplateOrder = Annotated[int, Meta(ge=1, le=4)]
+Leaves = Annotated[int, Meta(ge=2)]
+Names = tuple[str, ...]
+
+
+class Settings(Record, frozen=True):
+    """The fields named in `links` hold the name of another part, or several."""
+
+    links: ClassVar[Names] = ()
+
+    def linked(self) -> list[str]:
+        values = [getattr(self, link) for link in self.links]
+        return [name for value in values for name in ([value] if isinstance(value, str) else value or [])]
+
+    def relinked(self, new_names: Mapping[str, str | None]) -> Self:
+        """With other names for the linked parts. In a list, a name that becomes None is dropped."""
+
+        def renamed(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(filter(None, map(renamed, value)))
+            return new_names.get(value, value)
+
+        return changed(self, **{link: renamed(getattr(self, link)) for link in self.links})
+
+
+class ClassesSettings(Settings, frozen=True):
+    count: Positive = 100
+
+
+class TagsSettings(Settings, frozen=True):
+    files: Names = ()  # CoNLL-U; without any, HanTa tags `taught_words` of the training text
+    column: Literal["upos", "xpos"] = "upos"
+    length: Positive | None = None
+    taught_words: Positive = 60_000
+
+
+class MixSettings(Settings, frozen=True):
+    links = ("tags",)
+    tags: str = "pos"
+    keep: Count = 500
+
+
+class PiecesSettings(Settings, frozen=True):
+    count: Positive = 1000
+
+
+class NgramSettings(Settings, frozen=True):
+    links = ("stream",)
+    order: Order = 3
+    smoothing: Literal["kneser-ney", "witten-bell"] = "kneser-ney"
+    stream: str | None = None  # a token stream in place of the words
+    rare: Count = 1  # tokens seen this often or less train <unk>
+    min_count: Positive = 1
+    files: Names = ()  # punctuated text to train on in place of the corpus, or one ARPA or KenLM file
+    boundary: str = "<SU>"  # the boundary's token in such a file
+
+
+class AdaptedSettings(Settings, frozen=True):
+    links = ("base",)
+    base: str = "hmm_words"
+    weights: Literal["individual", "global"] = "global"  # each speaker's own share, or the mean of those
+    min_words: Count = 2000
+
+
+class AdaptedTreesSettings(AdaptedSettings, frozen=True):
+    base: str = "trees"
+    bags: Positive = 5
+
+
+class PauseSettings(Settings, frozen=True):
+    criterion: Literal["nist", "f"] = "nist"
+
+
+class TreesSettings(Settings, frozen=True):
+    features: Names | None = None  # names, patterns or groups; by default all
+    select: bool = False  # narrow them down by groups and then leave-one-out
+    bags: Positive = 25
+    leaves: Leaves = 128
+
+
+class HmmSettings(Settings, frozen=True):
+    links = ("text", "prosody")
+    text: str = "hmm_words"
+    prosody: str = "trees"
+
+
+class DiscriminativeSettings(Settings, frozen=True):
+    links = ("streams", "posteriors")
+    words: bool = True
+    streams: Names = ()
+    posteriors: Names = ()
+    order: TemplateOrder = 3
+
+
+class MaxEntSettings(DiscriminativeSettings, frozen=True):
+    min_count: Positive = 2
+    variances: tuple[float, ...] = (0.05, 0.15, 0.5, 1.5)  # of the Gaussian prior, tried in turn on development data
+
+
+class BoostingSettings(DiscriminativeSettings, frozen=True):
+    features: Names | None = None  # as for trees; none for text alone
+    ngrams: Count = 12000
+    rounds: Positive = 2000
+    leaves: Leaves = 2
+    learning_rate: Amount = 0.5
+    augment: bool = False  # train across timing styles and shared channels
+
+
+class NeuralSettings(Settings, frozen=True):
+    encoder: str | None = "sentence-transformers/all-MiniLM-L6-v2"  # a BERT model; None starts from scratch
+    layers: Positive = 6
+    keep_layers: Positive | None = None  # fewer than `layers`: the whole encoder teaches its lower layers, which stay
+    window: Annotated[int, Meta(ge=8, le=510)] = 128
+    margin: Count = 12
+    passes: Positive = 1  # more are slower: each lays its windows elsewhere, and their outputs are averaged
+    epochs: Positive = 4
+    learning_rate: Amount = 2e-4
+    batch_pieces: Positive = 2048
+    weights: dict[str, Amount] = field(default_factory=dict)  # by data set: how many times an epoch passes over it
+    other_style: Names = ()  # data sets whose boundaries follow another convention
+    augment: bool = False  # train across timing styles, recognition errors and shared channels
+    word_noise: Share = 0.03
+
+    def __post_init__(self) -> None:
+        if 2 * self.margin >= self.window or (self.keep_layers or 0) > self.layers:
+            raise ValueError("margin must be under half the window, and keep_layers at most layers")
+
+
+class CombinationSettings(Settings, frozen=True):
+    links = ("members",)
+    members: Names = ()
+
+
+class CorrectedSettings(Settings, frozen=True):
+    links = ("base",)
+    base: str = "interpolated"
+    threshold: Share = 0.5  # at which the correction must do no harm
+
+
+# Each feature with the size beyond which more says little.
+_AUDIO_SCALES = {
+    "pause.silence": 0.4,
+    "turn.voice_change": 1.0,
+    "f0.level.last": 0.3,
+    "f0.rise": 0.2,
+    "f0.fall": 0.3,
+    "f0.reset": 0.3,
+    "f0.jump": 0.3,
+    "f.f0.level": 0.3,
+    "RMS.level": 1.0,
+    "RMS.reset": 1.0,
+    "RMS.jump": 1.0,
+    "f0.tail.from_accent": 4.0,
+    "f0.tail.from_low": 4.0,
+    "f0.tail.from_middle": 4.0,
+}
+
+
+class ListeningSettings(Settings, frozen=True):
+    """The corpora with audio have few questions that only their tune marks, so the fitted weights alone would
+    leave "you drink tea" a statement however it rises. `short_rise` is the log-odds that a clear rise adds there."""
+
+    links = ("base",)
+    base: str = "neural"
+    variance: Amount = 0.3
+    scales: dict[str, float] = field(default_factory=_AUDIO_SCALES.copy)
+    short_rise: float = 2.8

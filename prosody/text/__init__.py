@@ -1,0 +1,1 @@
+"""Writing text for people: marks, case and the length of sentences."""

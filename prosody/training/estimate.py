@@ -1,0 +1,175 @@
+"""Interpolated modified Kneser-Ney and Witten-Bell estimation.
+
+The text is kept on disk as word ids and counted a block at a time, so memory follows the number of distinct
+n-grams, not the length of the text. Past `max_ngrams` of one order, the rarest are dropped while counting.
+"""
+
+import tempfile
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import IO
+
+import numpy as np
+
+from prosody.lm import END, START, UNKNOWN
+from prosody.lm.table import MAX_ORDER, NgramTable
+from prosody.plumbing.arrays import Array, find_sorted
+from prosody.plumbing.errors import ProsodyError
+
+MAX_NGRAMS = 20_000_000
+_BLOCK = 4_000_000  # tokens
+_START, _END = 1, 2
+_FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)  # for text too small or too regular to estimate them from
+
+
+@dataclass
+class _Order:
+    """The n-grams of one order. A key is its context's index in the order below, shifted up, and its word."""
+
+    keys: Array
+    counts: Array
+    lost: Array | None = None  # counts of each context's n-grams that were dropped
+
+    @property
+    def context(self) -> Array:
+        return self.keys >> 32
+
+    @property
+    def word(self) -> Array:
+        return self.keys & 0xFFFFFFFF
+
+    def find(self, keys: Array) -> Array:
+        return find_sorted(self.keys, keys)
+
+
+def _store(lines: Iterable[Sequence[str]], known: Sequence[str], store: IO[bytes]) -> tuple[list[str], list[int]]:
+    """Write the lines as ids. Returns the vocabulary and the sizes of the blocks, which hold whole lines."""
+    ids: dict[str, int] = defaultdict(count(3).__next__, {UNKNOWN: 0, START: _START, END: _END})
+    sizes: list[int] = []
+    deque(map(ids.__getitem__, known), 0)
+    block: list[int] = []
+
+    def flush() -> None:
+        store.write(np.array(block, np.int32).tobytes())
+        sizes.append(len(block))
+        block.clear()
+
+    for line in lines:
+        block += (_START, *map(ids.__getitem__, line), _END)
+        if len(block) >= _BLOCK:
+            flush()
+    flush()
+    return list(ids), sizes
+
+
+def _blocks(store: IO[bytes], sizes: list[int]) -> Iterator[Array]:
+    store.seek(0)
+    for size in sizes:
+        yield np.frombuffer(store.read(4 * size), np.int32).astype(np.int64)
+
+
+def _keys(words: Array, lower: list[_Order]) -> Array:
+    """The key of the n-gram, one longer than those of `lower`, that ends at each word; negative for none."""
+    keys = words
+    for depth, order in enumerate(lower):
+        context = np.append(-1, (order.find(keys) if depth else keys)[:-1])[: len(words)]
+        keys = np.where(words == _START, -1, (context << 32) | words)
+    return keys
+
+
+def _count(blocks: Iterator[Array], lower: list[_Order], limit: int) -> _Order:
+    counted = _Order(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(len(lower[-1].keys)))
+    for words in blocks:
+        keys = _keys(words, lower)
+        keys, counts = np.unique(keys[keys >= 0], return_counts=True)
+        at = counted.find(keys)
+        counted.counts[at[at >= 0]] += counts[at >= 0]
+        places = np.searchsorted(counted.keys, keys[at < 0])
+        counted.keys = np.insert(counted.keys, places, keys[at < 0])
+        counted.counts = np.insert(counted.counts, places, counts[at < 0])
+        floor = 1
+        while len(counted.keys) > limit:
+            _drop(counted, counted.counts <= floor)
+            floor += 1
+    return counted
+
+
+def _drop(order: _Order, dropped: Array) -> None:
+    assert order.lost is not None
+    order.lost += np.bincount(order.keys[dropped] >> 32, order.counts[dropped], len(order.lost))
+    order.keys, order.counts = order.keys[~dropped], order.counts[~dropped]
+
+
+def _discounts(counts: Array) -> Array:
+    """What is taken from a count of 0, 1, 2 and more (Chen and Goodman 1998)."""
+    seen = np.bincount(np.minimum(counts, 5), minlength=6)[1:5].astype(float)
+    if seen[:3].all():
+        sizes = np.arange(1, 4)
+        discounts = sizes - (sizes + 1) * seen[0] / (seen[0] + 2 * seen[1]) * seen[1:] / seen[:3]
+        if ((discounts > 0) & (discounts <= sizes)).all():
+            return np.append(0, discounts)
+    return np.append(0, _FALLBACK_DISCOUNTS)
+
+
+def estimate(
+    lines: Iterable[Sequence[str]],
+    order: int = 3,
+    smoothing: str = "kneser-ney",
+    min_count: int = 1,
+    max_ngrams: int = MAX_NGRAMS,
+    vocabulary: Sequence[str] = (),
+) -> NgramTable:
+    """Estimate from lines of tokens. N-grams of two or more words seen under `min_count` times are left out.
+
+    The words of `vocabulary` are in the model even if the text lacks them, as models to be mixed need.
+    """
+    if smoothing not in ("kneser-ney", "witten-bell") or not 1 <= order <= MAX_ORDER:
+        raise ProsodyError(f"smoothing must be kneser-ney or witten-bell, and the order 1 to {MAX_ORDER}")
+    with tempfile.TemporaryFile() as store:
+        vocabulary, sizes = _store(lines, vocabulary, store)
+        counts = sum(np.bincount(words, minlength=len(vocabulary)) for words in _blocks(store, sizes))
+        orders = [_Order(np.arange(len(vocabulary)), np.asarray(counts))]
+        suffixes = [np.zeros(len(vocabulary), np.int64)]
+        while len(orders) < order:
+            longer = _count(_blocks(store, sizes), orders, max_ngrams)
+            suffix = orders[-1].find((suffixes[-1][longer.context] << 32) | longer.word)
+            _drop(longer, suffix < 0)  # only where the suffix was itself dropped
+            orders.append(longer)
+            suffixes.append(suffix[suffix >= 0])
+    if orders[0].counts[3:].sum() == 0:
+        raise ProsodyError("there is no text to estimate a language model from")
+    return _smoothed(list(vocabulary), orders, suffixes, smoothing == "kneser-ney", min_count)
+
+
+def _smoothed(
+    vocabulary: list[str], orders: list[_Order], suffixes: list[Array], kneser_ney: bool, min_count: int
+) -> NgramTable:
+    lower_probability = np.array([1 / (len(vocabulary) - 1)])  # uniform over all but <s>
+    opens_line = orders[0].word == _START
+    lower_node, node_count = np.zeros(1, np.int64), 1
+    columns: list[list[Array]] = [[np.zeros(1, np.int32), np.zeros(1, np.int32), *np.zeros((2, 1), np.float32)]]
+    lower_kept = np.ones(1, bool)
+    for depth, (order, suffix) in enumerate(zip(orders, suffixes)):
+        context, counts, contexts = order.context, order.counts, len(lower_probability)
+        opens_line = opens_line[context] if depth else opens_line
+        if kneser_ney and depth + 1 < len(orders):  # count the distinct words before it, not its occurrences
+            preceders = np.bincount(suffixes[depth + 1], minlength=len(counts))
+            counts = np.where(opens_line, counts, np.maximum(preceders, counts > 0))
+        counts = counts if depth else np.where(opens_line, 0, counts)
+        kept = (order.counts >= min_count) | (depth == 0)
+        own = (counts - _discounts(counts)[np.minimum(counts, 3)] if kneser_ney else counts) * kept
+        total = np.bincount(context, counts if kneser_ney else counts + (counts > 0), contexts)
+        total = total + (0 if order.lost is None else order.lost)
+        total[total == 0] = 1
+        left_over = 1 - np.bincount(context, own, contexts) / total
+        probability = own / total[context] + left_over[context] * lower_probability[suffix]
+        columns[-1][3] = np.log(left_over[lower_kept]).astype(np.float32) * bool(depth)
+        log_prob = np.log(probability[kept]).astype(np.float32)
+        nodes = lower_node[context[kept]].astype(np.int32), order.word[kept].astype(np.int32)
+        columns.append([*nodes, log_prob, np.zeros(len(log_prob), np.float32)])
+        lower_node, node_count = node_count + np.cumsum(kept) - 1, node_count + int(kept.sum())
+        lower_probability, lower_kept = probability, kept
+    columns[1][2][_START] = -99 * np.log(10)  # never predicted
+    return NgramTable(vocabulary, [len(column[0]) for column in columns[1:]], *map(np.concatenate, zip(*columns)))

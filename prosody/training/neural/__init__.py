@@ -1,0 +1,1 @@
+"""Training the neural segmenter, with torch."""

@@ -1,0 +1,1 @@
+"""The data model: transcripts, their words, channels and per-word labels."""
