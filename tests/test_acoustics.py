@@ -9,7 +9,7 @@ import prosody
 from prosody.acoustics.octaves import TiedMixture
 from prosody.acoustics.pitch import track_audio
 from prosody.acoustics.stylise import median_filter, stylise
-from prosody.formats.numbers import tab_separated
+from prosody.formats.tables.numbers import tab_separated
 from prosody.transcripts.transcript import AudioSource
 
 

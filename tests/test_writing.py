@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import prosody
-from prosody.formats.manifests import read_cuts, write_cuts
+from prosody.formats.lhotse.manifests import read_cuts, write_cuts
 from prosody.transcripts.transcript import AudioSource, Phones
 
 WORD = st.one_of(

@@ -18,7 +18,7 @@ from prosody.compounds.joiner import Joiner, noun_counts
 from prosody.compounds.model import Compounds
 from prosody.compounds.selection import rewritten, select
 from prosody.compounds.splitter import Splitter
-from prosody.formats.manifests import write_cuts
+from prosody.formats.lhotse.manifests import write_cuts
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
 from prosody.lattice.jobs import best_paths

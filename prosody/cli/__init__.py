@@ -1,6 +1,5 @@
 """The `prosody` command. Each subcommand's module is imported only when it runs."""
 
-import logging
 import os
 import signal
 import sys
@@ -11,6 +10,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from prosody.cli.arguments import build_parser
+from prosody.cli.messages import complain, notes_on_standard_error
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.outputs import Outputs, all_or_nothing
 
@@ -19,10 +19,8 @@ _INPUTS = (
     "corrected", "recognised", "words", "lm", "old_lm", "text", "lexicon",
 )  # fmt: skip
 _OUTPUTS = ("output", "words_out")
-
-
-def complain(problem: object) -> None:
-    print(f"prosody: error: {problem}", file=sys.stderr)
+_BY_SIGNAL = 128  # as in the shell, the status after a signal is this plus its number
+_SIGPIPE = 13  # not every system's `signal` has it
 
 
 def _check_named_files(options: Namespace, outputs: Outputs) -> None:
@@ -42,7 +40,7 @@ def _signals_as_exits() -> Iterator[None]:
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # nohup ignores SIGHUP
     for number in fatal:
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+        signal.signal(number, lambda received, _: sys.exit(_BY_SIGNAL + received))
     try:
         yield
     finally:
@@ -50,37 +48,17 @@ def _signals_as_exits() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-@contextmanager
-def _notes_on_standard_error() -> Iterator[None]:
-    logger, handler = logging.getLogger("prosody"), logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("prosody: %(message)s"))
-    said: set[str] = set()
-
-    def is_new(record: logging.LogRecord) -> bool:
-        """Some commands listen to a recording twice, and find the same each time."""
-        is_repeat = record.getMessage() in said
-        said.add(record.getMessage())
-        return not is_repeat
-
-    handler.addFilter(is_new)
-    logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads cost more than we ever use them
     module, function = options.job.split(".")
     try:
-        with _signals_as_exits(), _notes_on_standard_error(), all_or_nothing(gather=True) as outputs:
+        with _signals_as_exits(), notes_on_standard_error(), all_or_nothing(gather=True) as outputs:
             _check_named_files(options, outputs)
             return getattr(import_module(f"prosody.cli.{module}"), function)(options) or 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
-        return 141
+        return _BY_SIGNAL + _SIGPIPE
     except ProsodyError as error:
         complain(error)
         return 1
@@ -88,4 +66,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
         return 1
     except KeyboardInterrupt:
-        return 130
+        return _BY_SIGNAL + signal.SIGINT

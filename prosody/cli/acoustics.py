@@ -10,8 +10,8 @@ from prosody.acoustics.pitch import track_audio
 from prosody.cli.inputs import EachRecording
 from prosody.features.observation import Observation, feature_names, observe
 from prosody.features.table import in_context
-from prosody.formats import tsv
-from prosody.formats.numbers import tab_separated
+from prosody.formats.tables import tsv
+from prosody.formats.tables.numbers import tab_separated
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import write_bytes

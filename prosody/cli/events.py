@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from prosody import formats
 from prosody.acoustics.pitch import track_audio
-from prosody.cli import complain
 from prosody.cli.inputs import EachRecording
+from prosody.cli.messages import complain
 from prosody.events.intonation import movements, question_probability
 from prosody.formats.rows import Source
-from prosody.formats.tsv import cells
+from prosody.formats.tables.tsv import cells
 from prosody.plumbing import model_folder
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.plumbing.files import read_lines, write_text

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Generic, TypeVar
 
 from prosody.acoustics.sources import AudioIndex
-from prosody.cli import complain
+from prosody.cli.messages import complain
 from prosody.formats import read_parts
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.transcript import Transcript, by_recording

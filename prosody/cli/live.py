@@ -11,9 +11,10 @@ from typing import IO, Any
 
 from prosody.applying.model import Model
 from prosody.applying.stream import Stream
-from prosody.formats import ctm, json_words, text, tsv
+from prosody.formats import ctm, json_words, text
 from prosody.formats.output import field
 from prosody.formats.reading import LiveWord, read_live
+from prosody.formats.tables import tsv
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import write_live
 from prosody.transcripts.transcript import Transcript

@@ -20,20 +20,20 @@ from prosody.transcripts.transcript import Transcript
 
 _MODULES = {
     "console": "console",
-    "csv": "tables",
+    "csv": "tables.reading",
     "ctm": "ctm",
     "json": "recognisers",
-    "kaldi": "kaldi_dir",
-    "lhotse": "supervisions",
+    "kaldi": "kaldi.data_dir",
+    "lhotse": "lhotse.supervisions",
     "mde": "mde",
-    "nlp": "tables",
+    "nlp": "tables.reading",
     "recogs": "recogs",
     "rttm": "rttm",
     "srt": "cues",
     "stm": "stm",
     "text": "text",
     "textgrid": "textgrid",
-    "tsv": "tables",
+    "tsv": "tables.reading",
     "vtt": "cues",
 }
 READABLE = tuple(_MODULES)

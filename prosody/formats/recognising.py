@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from prosody.formats import console, cues, recogs, tables
+from prosody.formats import console, cues, recogs
 from prosody.formats.clock import CLOCK
 from prosody.formats.rows import Source
-from prosody.formats.table_header import parse_header
+from prosody.formats.tables.header import parse_header
+from prosody.formats.tables.reading import AUDACITY_LABEL, MAX_TITLE_LINES
 from prosody.plumbing.errors import at_line
 
 _SUFFIXES = {
@@ -25,7 +26,7 @@ _FIRST_LINES = {
     "recogs": recogs.LINE.pattern,
     "console": f"{console.LINE.pattern}|{console.BANNER.pattern}(:| using| ')",
     "rttm": r"(SPKR-INFO|SPEAKER|LEXEME|SEGMENT|SU|NOSCORE|NON-LEX|NON-SPEECH)\s+\S+\s+\S+\s+(<NA>|[\d.]+)",
-    "tsv": tables.AUDACITY_LABEL.pattern,
+    "tsv": AUDACITY_LABEL.pattern,
     "ctm": rf"\S+\s+\S+\s+({_NUMBER}|\*)\s+({_NUMBER}|\*)\s+\S+(\s+({_NUMBER}|-?nan|NA)(\s+\S+){{0,2}})?$",
     "stm": r"\S+\s+\S+\s+\S+\s+\d+\.\d+\s+\d+\.\d+(\s|$)",
 }
@@ -88,7 +89,7 @@ def _by_content(source: Source, head: list[str]) -> str:
         return name
     if any(cues.TIMING.fullmatch(line) for line in lines):
         return "srt"
-    if any(_is_header(line, line is first) for line in lines[: tables.MAX_TITLE_LINES]):
+    if any(_is_header(line, line is first) for line in lines[: MAX_TITLE_LINES]):
         return "tsv"
     for name, own_line in (("console", console.LINE), ("recogs", recogs.LINE)):
         if any(own_line.fullmatch(line) for line in lines):

@@ -11,7 +11,7 @@ import numpy as np
 from praatio import textgrid
 from praatio.utilities.errors import PraatioException
 
-from prosody.formats.lhotse_alignments import phones_in_words
+from prosody.formats.lhotse.alignments import phones_in_words
 from prosody.formats.output import filled_times, one_recording
 from prosody.formats.rows import Source
 from prosody.plumbing.arrays import Array

@@ -18,8 +18,9 @@ from prosody.plumbing.outputs import all_or_nothing
 from prosody.transcripts.transcript import Transcript, by_recording
 
 _MODULES = {
-    "lhotse": "lhotse_output",
-    "kaldi": "kaldi_output",
+    "lhotse": "lhotse.output",
+    "kaldi": "kaldi.output",
+    "tsv": "tables.tsv",
     "json": "json_words",
     "srt": "subtitles",
     "vtt": "subtitles",

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from prosody.formats.lhotse_recordings import audio_of, recording_record
-from prosody.formats.manifests import SHORTEST, channels_of, from_supervision, reading_record, supervision
+from prosody.formats.lhotse.manifests import SHORTEST, channels_of, from_supervision, reading_record, supervision
+from prosody.formats.lhotse.recordings import audio_of, recording_record
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_lines, write_bytes
 from prosody.recipe.stamps import sizes_and_times

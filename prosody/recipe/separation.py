@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from prosody.formats.manifests import SHORTEST, reading_record
+from prosody.formats.lhotse.manifests import SHORTEST, reading_record
 from prosody.plumbing.errors import ProsodyError
 from prosody.recipe.cuts import cut_id, read_manifest, write_cuts, write_manifest
 from prosody.recipe.layout import INPUTS, LABELS

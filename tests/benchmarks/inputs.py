@@ -12,7 +12,7 @@ from prosody.recipe.workspace import Recipe
 
 import prosody
 from prosody.acoustics.audio import read_samples
-from prosody.formats.manifests import write_cuts
+from prosody.formats.lhotse.manifests import write_cuts
 from prosody.formats.rows import concatenate
 from prosody.lattice.archive import Archive
 from prosody.lattice.symbols import Symbols

@@ -16,7 +16,7 @@ from lhotse.supervision import AlignmentItem
 
 import prosody
 from prosody.acoustics.sources import with_audio
-from prosody.formats.manifests import read_cuts, write_cuts
+from prosody.formats.lhotse.manifests import read_cuts, write_cuts
 from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource, Transcript
 
 pytestmark = pytest.mark.usefixtures("cli")

@@ -13,11 +13,12 @@ if __name__ == "__main__":
     import prosody.lattice.chains  # noqa: F401
 
     with atheris.instrument_imports(
-        include=PARSERS, exclude=["prosody.formats.numbers", "prosody.lattice.kaldi_binary"]
+        include=PARSERS, exclude=["prosody.formats.tables.numbers", "prosody.lattice.kaldi_binary"]
     ):
         from parsers import check, sample
 
-        from prosody.formats import ctm, mde, recognisers, rttm, stm, supervisions  # noqa: F401
+        from prosody.formats import ctm, mde, recognisers, rttm, stm  # noqa: F401
+        from prosody.formats.lhotse import supervisions  # noqa: F401
 
     name, seconds = sys.argv[1:]
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as seeds:

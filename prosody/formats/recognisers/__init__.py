@@ -5,8 +5,8 @@ from itertools import chain, groupby
 from types import ModuleType
 from typing import Any
 
-from prosody.formats import supervisions
 from prosody.formats.json_documents import documents, live_documents
+from prosody.formats.lhotse import supervisions
 from prosody.formats.recognisers import (
     assemblyai,
     aws,

@@ -15,7 +15,7 @@ from prosody.formats.clock import CLOCK, clock_seconds
 from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.pieces import join_pieces, text_pieces, text_words
 from prosody.formats.rows import Channel, Passage, Source, Word, gather
-from prosody.formats.table_header import TIMES, Header, parse_header
+from prosody.formats.tables.header import TIMES, Header, parse_header
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.transcripts.labels import COLUMNS
 from prosody.transcripts.transcript import ALL_CHANNELS, Transcript

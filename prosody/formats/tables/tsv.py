@@ -1,4 +1,4 @@
-"""Writing our table: a header, and a row for each word, with no field quoted. `tables` reads it back."""
+"""Writing our table: a header, and a row for each word, with no field quoted. `reading` reads it back."""
 
 import re
 from collections import Counter

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.formats.lhotse_alignments import shifted
+from prosody.formats.lhotse.alignments import shifted
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import at_line
 from prosody.transcripts.transcript import Transcript

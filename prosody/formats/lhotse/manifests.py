@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from prosody.formats.lent_times import spelling, with_times
-from prosody.formats.lhotse_alignments import MalformedError, items_of, joined_pieces, phones_in_words, read_items
-from prosody.formats.lhotse_recordings import Channel, Record, audio_of, recording_record
+from prosody.formats.lhotse.alignments import MalformedError, items_of, joined_pieces, phones_in_words, read_items
+from prosody.formats.lhotse.recordings import Channel, Record, audio_of, recording_record
 from prosody.formats.utterances import CorpusSpeaker, main_speaker
 from prosody.plumbing.errors import at_line
 from prosody.plumbing.files import PathLike, read_lines, write_bytes

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from prosody.formats.json_documents import documents
-from prosody.formats.lhotse_alignments import MalformedError
-from prosody.formats.lhotse_origins import Span, placed
-from prosody.formats.lhotse_recordings import Record, UnusableAudioError, audio_of, recordings_names
-from prosody.formats.manifests import channels_of, from_supervision, own_columns, reading_record
+from prosody.formats.lhotse.alignments import MalformedError
+from prosody.formats.lhotse.manifests import channels_of, from_supervision, own_columns, reading_record
+from prosody.formats.lhotse.origins import Span, placed
+from prosody.formats.lhotse.recordings import Record, UnusableAudioError, audio_of, recordings_names
 from prosody.formats.rows import MAX_SECONDS, Source, join_segments
 from prosody.plumbing.files import read_lines
 from prosody.transcripts.transcript import AudioSource, Transcript

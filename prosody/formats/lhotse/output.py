@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from prosody.acoustics.pipes import absolute_path
-from prosody.formats.lhotse_recordings import Channel, Record, recording_record, recordings_names
-from prosody.formats.manifests import SHORTEST, json_line, own_columns, supervision
+from prosody.formats.lhotse.manifests import SHORTEST, json_line, own_columns, supervision
+from prosody.formats.lhotse.recordings import Channel, Record, recording_record, recordings_names
 from prosody.formats.utterances import utterances
 from prosody.plumbing.files import PathLike, write_bytes, write_text
 from prosody.transcripts.transcript import Transcript, by_recording

@@ -1,0 +1,1 @@
+"""Lhotse manifests, read and written as plain JSON."""
