@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -14,16 +15,16 @@ from prosody.plumbing.files import read_lines, write_bytes, write_folder
 _BATCH = 50_000
 
 
+def _split_lines(splits: Iterable[tuple[str, list[str]]]) -> str:
+    return "".join(f"{word}\t{' '.join(parts)}\n" for word, parts in splits)
+
+
 def split(options: Namespace) -> None:
-    model, words = (
-        load_compounds(options.model),
-        (word for line in read_lines(options.input) for word in line.split()),
-    )
+    model = load_compounds(options.model)
+    words = (word for line in read_lines(options.input) for word in line.split())
     with write_bytes(options.output) as output:
         while batch := list(islice(words, _BATCH)):
-            output.write(
-                "".join(f"{word}\t{' '.join(parts)}\n" for word, parts in zip(batch, model.split(batch))).encode()
-            )
+            output.write(_split_lines(zip(batch, model.split(batch))).encode())
 
 
 def join(options: Namespace) -> None:
@@ -37,7 +38,8 @@ def _read_lexicon(path: str) -> Lexicon:
         if len(fields := line.split()) == 1:
             raise at_line(path, number, "expected `word phone phone ...`")
         if fields:
-            lexicon.setdefault(fields[0], []).append(fields[1:])
+            word, *phones = fields
+            lexicon.setdefault(word, []).append(phones)
     return lexicon
 
 
@@ -53,21 +55,18 @@ def rewrite(options: Namespace) -> None:
     def phone_count(part: str) -> int:
         return len(lexicon[part][0]) if part in lexicon else len(part)
 
+    def in_own_case(part: str, word: str) -> str:
+        """A noun's later parts are nouns too, so in cased text they are written as the words that they are."""
+        return part.capitalize() if word.istitle() and part.capitalize() in counts else part
+
     found = load_compounds(options.model).splitter.split(words, threshold=0.0)
-    # A noun's later parts are nouns too, so in cased text they are written as the words that they are.
-    splits = {
-        w: [p.capitalize() if w.istitle() and p.capitalize() in counts else p for p in parts]
-        for w, parts in zip(words, found)
-    }
+    splits = {word: [in_own_case(part, word) for part in parts] for word, parts in zip(words, found)}
     splits = select(splits, counts, options.rule, options.limit, phone_count)
     with write_folder(options.output) as folder:
         with open(folder / "text.txt", "w", encoding="utf-8") as text:
             text.writelines(" ".join(rewritten(line.split(), splits)) + "\n" for line in read_lines(options.text))
-        (folder / "splits.tsv").write_text(
-            "".join(f"{word}\t{' '.join(parts)}\n" for word, parts in splits.items()), "utf-8"
-        )
+        (folder / "splits.tsv").write_text(_split_lines(splits.items()), "utf-8")
         if lexicon:
             entries = rewritten_lexicon(lexicon, splits).items()
-            (folder / "lexicon.txt").write_text(
-                "".join(f"{word} {' '.join(p)}\n" for word, own in entries for p in own), "utf-8"
-            )
+            lines = (f"{word} {' '.join(phones)}\n" for word, variants in entries for phones in variants)
+            (folder / "lexicon.txt").write_text("".join(lines), "utf-8")

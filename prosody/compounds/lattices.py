@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.compounds.joiner import UNIT, Joiner
+from prosody.compounds.joiner import Joiner, Method
+from prosody.compounds.joint_features import PairInContext
 from prosody.compounds.model import Compounds, key_of, spelled
 from prosody.lattice.graph import Frames, Lattice
 from prosody.lattice.rescoring import rescored, without_lm, words_in
@@ -21,6 +22,7 @@ BEAM = 10.0  # parts are looked for on paths this close to the best
 _PREFERENCE = 0.01  # without a word LM, just enough that a compound beats its own parts
 _MAX_NEW = 20  # arcs for each of the lattice's own
 _HOPELESS = -4  # the log-odds of a joint below which the LM is not asked for longer words
+_MOST_CREDIT = 3  # the log-odds above the threshold that count in favour of an unseen compound
 
 
 class _Run(NamedTuple):
@@ -29,11 +31,17 @@ class _Run(NamedTuple):
     weakest: float  # the lowest log-odds of its joints
 
 
-def _successors(lattice: Lattice, first: Array, usable: Array) -> tuple[Array, Array]:
-    """Each of the arcs `first`, by index, with each of the sorted arcs `usable` that starts where it ends."""
-    low, high = (np.searchsorted(lattice.src[usable], lattice.dst[first], side) for side in ("left", "right"))
-    index = np.repeat(np.arange(len(first)), high - low)
-    return index, usable[np.arange(len(index)) - np.repeat(np.cumsum(high - low) - high, high - low)]
+class _Candidate(NamedTuple):
+    run: _Run
+    lm_word: int | None  # its id, if the LM knows the compound
+
+
+def _adjacent(lattice: Lattice, arcs: Array) -> list[tuple[int, int]]:
+    """The pairs among these sorted arcs of which the second starts where the first ends."""
+    low = np.searchsorted(lattice.src[arcs], lattice.dst[arcs], "left").tolist()
+    high = np.searchsorted(lattice.src[arcs], lattice.dst[arcs], "right").tolist()
+    listed = arcs.tolist()
+    return [(first, second) for first, start, stop in zip(listed, low, high) for second in listed[start:stop]]
 
 
 def _lm_word(lm: NgramTable, key: str) -> int | None:
@@ -41,51 +49,63 @@ def _lm_word(lm: NgramTable, key: str) -> int | None:
     return next((lm.ids[form] for form in (key, key.casefold(), key.capitalize(), key.upper()) if form in lm.ids), None)
 
 
-def candidates(
-    lattice: Lattice, symbols: Symbols, joiner: Joiner, lm: NgramTable | None, method: str, threshold: float
-) -> list[tuple[list[int], float | None]]:
-    """Runs of arcs that spell a word of `lm` (with None), or that the joiner would join (with its log-odds)."""
-    is_spoken = symbols.tokens(lattice.word)[1] >= 0
-    keys = [key_of(word) if spoken else "" for spoken, word in zip(is_spoken.tolist(), symbols.spell(lattice.word))]
+def _joints(
+    lattice: Lattice, keys: list[str], usable: Array, excess: Array, joiner: Joiner, method: Method
+) -> dict[int, list[tuple[int, float]]]:
+    """For each usable arc, those that follow it, each with the log-odds that the two are joined."""
+    # A pair's context is its likeliest neighbours, which are assigned last.
+    word_into, word_out_of = np.full((2, lattice.states), "", object)
+    for arc in usable[np.argsort(-excess[usable], kind="stable")].tolist():
+        word_into[lattice.dst[arc]] = word_out_of[lattice.src[arc]] = keys[arc]
+    adjacent = _adjacent(lattice, usable)
+    pairs = [
+        PairInContext(word_into[lattice.src[first]], keys[first], keys[second], word_out_of[lattice.dst[second]])
+        for first, second in adjacent
+    ]
+    distinct = list(dict.fromkeys(pairs))
+    odds = dict(zip(distinct, joiner.log_odds(distinct, np.zeros(len(distinct)), method).tolist()))
+    joints: dict[int, list[tuple[int, float]]] = {}
+    for (first, second), pair in zip(adjacent, pairs):
+        joints.setdefault(first, []).append((second, odds[pair]))
+    return joints
+
+
+def _candidates(
+    lattice: Lattice, symbols: Symbols, joiner: Joiner, lm: NgramTable | None, method: Method, threshold: float
+) -> list[_Candidate]:
+    """Runs of arcs that spell a word of `lm`, or that the joiner would join."""
+    _, token_numbers = symbols.tokens(lattice.word)
+    spellings = zip(symbols.spell(lattice.word), (token_numbers >= 0).tolist())
+    keys = [key_of(word) if is_spoken else "" for word, is_spoken in spellings]
     excess = lattice.excess_costs()
     usable = np.flatnonzero(np.array([key.isalpha() for key in keys], bool) & (excess <= BEAM))
-    # A pair's context is its likeliest neighbours.
-    before, after = np.full((2, lattice.states), "", object)
-    for arc in usable[np.argsort(-excess[usable], kind="stable")].tolist():
-        before[lattice.dst[arc]] = after[lattice.src[arc]] = keys[arc]
-    index, second = _successors(lattice, usable, usable)
-    pairs = list(zip(usable[index].tolist(), second.tolist()))
-    found = [(before[lattice.src[a]], keys[a], keys[b], after[lattice.dst[b]]) for a, b in pairs]
-    distinct = list(dict.fromkeys(found))
-    odds = dict(zip(distinct, joiner.log_odds(distinct, np.zeros(len(distinct)), method).tolist()))
-    following: dict[int, list[tuple[int, float]]] = {}
-    for (a, b), window in zip(pairs, found):
-        following.setdefault(a, []).append((b, odds[window]))
-    runs, results = [_Run([arc], keys[arc], np.inf) for arc in usable.tolist()], []
+    joints = _joints(lattice, keys, usable, excess, joiner, method)
+    floor = threshold if lm is None else min(threshold, _HOPELESS)
+    runs = [_Run([arc], keys[arc], np.inf) for arc in usable.tolist()]
+    found = []
     for _ in range(MAX_PARTS - 1):
         runs = [
-            _Run([*arcs, b], word + keys[b], min(weakest, o))
-            for arcs, word, weakest in runs
-            for b, o in following.get(arcs[-1], [])
+            _Run([*run.arcs, arc], run.word + keys[arc], min(run.weakest, odds))
+            for run in runs
+            for arc, odds in joints.get(run.arcs[-1], [])
         ]
-        known = [lm is not None and _lm_word(lm, word) is not None for _, word, _ in runs]
-        results += [
-            (arcs, None if seen else weakest)
-            for (arcs, _, weakest), seen in zip(runs, known)
-            if seen or weakest > threshold
-        ]
-        floor = threshold if lm is None else min(threshold, _HOPELESS)
+        for run in runs:
+            lm_word = None if lm is None else _lm_word(lm, run.word)
+            if lm_word is not None or run.weakest > threshold:
+                found.append(_Candidate(run, lm_word))
         runs = [run for run in runs if run.weakest > floor]
         runs = sorted(runs, key=lambda run: excess[run.arcs].max())[: _MAX_NEW * len(lattice)]
-    return results
+    return found
 
 
-def with_compound_arcs(lattice: Lattice, symbols: Symbols, runs: list[list[int]], extra: list[float]) -> Lattice:
-    """The new arcs come last, so the result is not sorted."""
-    parts, starts = np.array([arc for run in runs for arc in run], int), np.cumsum([0, *map(len, runs)])[:-1]
-    ids, first, count = lattice.frames
-    frames = [ids[first[arc] : first[arc] + count[arc]] for arc in parts.tolist()]
-    counts = np.add.reduceat(count[parts], starts)
+def _with_compound_arcs(lattice: Lattice, symbols: Symbols, runs: list[list[int]], extra: list[float]) -> Lattice:
+    """The new arcs come last, so the result is not sorted. `extra` is added to their graph costs."""
+    parts = np.array([arc for run in runs for arc in run], int)
+    starts = np.cumsum([0, *map(len, runs)])[:-1]
+    ids, first, length = lattice.frames
+    new_ids = [ids[first[arc] : first[arc] + length[arc]] for arc in parts.tolist()]
+    new_length = np.add.reduceat(length[parts], starts)
+    new_first = len(ids) + np.cumsum(new_length) - new_length
     return replace(
         lattice,
         src=np.append(lattice.src, lattice.src[parts[starts]]),
@@ -93,12 +113,39 @@ def with_compound_arcs(lattice: Lattice, symbols: Symbols, runs: list[list[int]]
         word=np.append(lattice.word, [symbols.id_of(spelled(symbols.spell(lattice.word[run]))) for run in runs]),
         graph=np.append(lattice.graph, np.add.reduceat(lattice.graph[parts], starts) + extra),
         acoustic=np.append(lattice.acoustic, np.add.reduceat(lattice.acoustic[parts], starts)),
-        frames=Frames(
-            np.concatenate([ids, *frames]),
-            np.append(first, len(ids) + np.cumsum(counts) - counts),
-            np.append(count, counts),
-        ),
+        frames=Frames(np.concatenate([ids, *new_ids]), np.append(first, new_first), np.append(length, new_length)),
     )
+
+
+def _without_word_costs(lattice: Lattice, symbols: Symbols, old_lm: NgramTable | None) -> tuple[Lattice, Lattice]:
+    """The lattice with room for another LM's costs, and the same arcs with the costs that they had."""
+    if old_lm is None:
+        return replace(lattice, graph=np.zeros(len(lattice))), lattice
+    chosen = np.flatnonzero(lattice.excess_costs() <= BEAM)
+    bare, old_arcs = without_lm(lattice, words_in(old_lm, lattice, symbols), old_lm, chosen)
+    return bare, replace(bare, graph=lattice.graph[old_arcs])
+
+
+def _rescored_with_compounds(
+    lattice: Lattice, symbols: Symbols, found: list[_Candidate], joiner: Joiner, lm: NgramTable, threshold: float
+) -> Lattice:
+    words = words_in(lm, lattice, symbols)
+    new_words, extra = [], []
+    for run, lm_word in found:
+        if lm_word is None:
+            # The LM takes an unseen compound for its last part. The other parts pay what they would on their own.
+            *others, last = run.arcs
+            keys = list(map(key_of, symbols.spell(lattice.word[others])))
+            new_words.append(words[last])
+            extra.append(joiner.counts.unigram_cost(keys) - min(run.weakest - threshold, _MOST_CREDIT))
+        else:
+            new_words.append(lm_word)
+            extra.append(0.0)
+    if found:
+        lattice = _with_compound_arcs(lattice, symbols, [candidate.run.arcs for candidate in found], extra)
+        words = np.append(words, new_words)
+    order = np.argsort(lattice.src, kind="stable")
+    return rescored(lattice.arcs(order), words[order], lm)
 
 
 def recompose(
@@ -107,7 +154,7 @@ def recompose(
     joiner: Joiner,
     lm: NgramTable | None = None,
     old_lm: NgramTable | None = None,
-    method: str = "classifier",
+    method: Method = "classifier",
     threshold: float = 0.0,
 ) -> Lattice:
     """With `lm`, the lattice is rescored: its graph costs, or only `old_lm`'s share of them, make way for it."""
@@ -118,37 +165,13 @@ def recompose(
     if not len(lattice):
         return lattice
     if lm is not None:
-        chosen = np.flatnonzero(lattice.excess_costs() <= BEAM)
-        ranking = lattice
-        lattice = replace(lattice, graph=np.zeros(len(lattice)))
-        if old_lm is not None:
-            lattice, source = without_lm(ranking, words_in(old_lm, ranking, symbols), old_lm, chosen)
-            ranking = replace(lattice, graph=ranking.graph[source])
-    else:
-        ranking = lattice
-    found = candidates(ranking, symbols, joiner, lm, method, threshold)
-    runs = [run for run, _ in found]
-    if lm is None:
-        return (
-            with_compound_arcs(lattice, symbols, runs, [-_PREFERENCE * len(run) ** 2 for run in runs]).sorted()
-            if runs
-            else lattice
-        )
-    words, extra, heads = words_in(lm, lattice, symbols), [], []
-    total = float(joiner.table[:, UNIT].sum())
-    for run, odds in found:
-        keys = [key_of(word) for word in symbols.spell(lattice.word[run])]
-        # The LM takes an unseen compound for its last part. The other parts pay what they would on their own.
-        heads.append(_lm_word(lm, "".join(keys)) if odds is None else words[run[-1]])
-        extra.append(
-            0.0
-            if odds is None
-            else float(np.log(total / (1 + joiner.look_up(keys[:-1])[:, UNIT])).sum()) - min(odds - threshold, 3)
-        )
-    if runs:
-        lattice, words = with_compound_arcs(lattice, symbols, runs, extra), np.append(words, np.array(heads))
-    order = np.argsort(lattice.src, kind="stable")
-    return rescored(lattice.arcs(order), words[order], lm)
+        bare, with_old_costs = _without_word_costs(lattice, symbols, old_lm)
+        found = _candidates(with_old_costs, symbols, joiner, lm, method, threshold)
+        return _rescored_with_compounds(bare, symbols, found, joiner, lm, threshold)
+    runs = [candidate.run.arcs for candidate in _candidates(lattice, symbols, joiner, None, method, threshold)]
+    if not runs:
+        return lattice
+    return _with_compound_arcs(lattice, symbols, runs, [-_PREFERENCE * len(run) ** 2 for run in runs]).sorted()
 
 
 def recompose_lattices(

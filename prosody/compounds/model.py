@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from prosody.compounds.joiner import Joiner, windows
+from prosody.compounds.joiner import Joiner, Method
+from prosody.compounds.joint_features import pairs_in_context
 from prosody.compounds.splitter import Splitter
 from prosody.features.timing import gaps, run_numbers
 from prosody.plumbing import model_folder
@@ -18,6 +20,7 @@ from prosody.transcripts.transcript import Phones, Transcript
 from prosody.transcripts.words import split_marks, token_of
 
 MAX_PAUSE = 0.6  # seconds; no compound has a longer one inside
+SPLITTER_FOLDER, JOINER_FOLDER = "parts/splitter", "parts/joiner"
 
 
 def key_of(word: str) -> str:
@@ -43,7 +46,8 @@ def merged(transcript: Transcript, joined: Array) -> Transcript:
     firsts = np.append(0, lasts[:-1] + 1)
 
     def glue(words: list[str]) -> list[str]:
-        return [words[a] if a == b else spelled(words[a : b + 1]) for a, b in zip(firsts.tolist(), lasts.tolist())]
+        spans = zip(firsts.tolist(), lasts.tolist())
+        return [words[first] if first == last else spelled(words[first : last + 1]) for first, last in spans]
 
     confidence, phones = transcript.confidence, transcript.phones
     return replace(
@@ -56,22 +60,25 @@ def merged(transcript: Transcript, joined: Array) -> Transcript:
     )
 
 
-def join(transcript: Transcript, joiner: Joiner, method: str = "classifier", threshold: float = 0.0) -> Transcript:
+def _may_join(transcript: Transcript, keys: list[str], pauses: Array) -> Array:
+    """For each two neighbours."""
+    speakers, shown = transcript.speakers or [""] * len(keys), transcript.display
+    are_plain_words = [
+        first.isalpha() and second.isalpha() and shown[at].isalpha() and shown[at + 1][:1].isalpha()
+        for at, (first, second) in enumerate(pairwise(keys))
+    ]
+    same_speaker = [first == second for first, second in pairwise(speakers)]
+    is_long_pause = pauses > MAX_PAUSE  # an unknown one is not
+    return np.array(are_plain_words) & same_speaker & ~transcript.boundaries[:-1] & ~is_long_pause
+
+
+def join(transcript: Transcript, joiner: Joiner, method: Method = "classifier", threshold: float = 0.0) -> Transcript:
     """Words are never joined across punctuation, a sentence end, a non-word or a change of speaker."""
     if len(transcript) < 2:
         return transcript
     keys, pauses = list(map(key_of, transcript.words)), gaps(transcript.start, transcript.end)[:-1]
-    speakers, shown = transcript.speakers or [""] * len(keys), transcript.display
-    allowed = [
-        a.isalpha()
-        and b.isalpha()
-        and shown[at].isalpha()
-        and shown[at + 1][:1].isalpha()
-        and speakers[at] == speakers[at + 1]
-        for at, (a, b) in enumerate(zip(keys, keys[1:]))
-    ]
-    likely = joiner.log_odds(windows(keys), pauses, method) > threshold
-    return merged(transcript, np.append(likely & allowed & ~transcript.boundaries[:-1] & ~(pauses > MAX_PAUSE), False))
+    is_likely = joiner.log_odds(pairs_in_context(keys), pauses, method) > threshold
+    return merged(transcript, np.append(is_likely & _may_join(transcript, keys, pauses), False))
 
 
 class Compounds:
@@ -84,11 +91,11 @@ class Compounds:
 
     @cached_property
     def splitter(self) -> Splitter:
-        return Splitter.load(self.folder / "parts/splitter")
+        return Splitter.load(self.folder / SPLITTER_FOLDER)
 
     @cached_property
     def joiner(self) -> Joiner:
-        return Joiner.load(self.folder / "parts/joiner")
+        return Joiner.load(self.folder / JOINER_FOLDER)
 
     def split(self, words: Sequence[str]) -> list[list[str]]:
         """Each word's parts, which spell it."""

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -10,6 +11,7 @@ from prosody.plumbing.errors import ProsodyError
 
 Splits = dict[str, list[str]]
 Lexicon = dict[str, list[list[str]]]
+_PROPORTION_WEIGHT = 0.1  # in phone errors, for each phone that a cut lies off the letters' proportion
 LIMITS = {"none": 0.0, "all": 0.0, "phones": 3, "frequency": 15, "interdependence": 0.1, "limited": 0.0}
 
 
@@ -28,10 +30,10 @@ def select(
     for word, count in counts.items():
         parts = splits.get(word, [word])
         alone.update(dict.fromkeys(parts, count))
-        together.update(dict.fromkeys(zip(parts, parts[1:]), count))
+        together.update(dict.fromkeys(pairwise(parts), count))
 
     def stays_whole(word: str, parts: list[str]) -> bool:
-        pairs = [(together[pair], alone[pair[0]], alone[pair[1]]) for pair in zip(parts, parts[1:])]
+        pairs = [(together[first, second], alone[first], alone[second]) for first, second in pairwise(parts)]
         if rule == "phones":
             return min(map(phones, parts)) < bound
         if rule == "frequency":
@@ -53,12 +55,11 @@ def _phone_cut(phones: Sequence[str], part: str, rest: str, lexicon: Lexicon) ->
     """Where a compound's phones pass from its first part to the rest: as the lexicon has them, else by letters."""
     expected = len(phones) * len(part) / (len(part) + len(rest))
 
+    def errors(word: str, own: Sequence[str]) -> int:
+        return min((Levenshtein.distance(known, own) for known in lexicon.get(word, [])), default=0)
+
     def mismatch(cut: int) -> float:
-        sides = ((part, phones[:cut]), (rest, phones[cut:]))
-        errors = sum(
-            min((Levenshtein.distance(known, own) for known in lexicon.get(word, [])), default=0) for word, own in sides
-        )
-        return errors + 0.1 * abs(cut - expected)
+        return errors(part, phones[:cut]) + errors(rest, phones[cut:]) + _PROPORTION_WEIGHT * abs(cut - expected)
 
     return min(range(1, len(phones)), key=mismatch, default=len(phones))
 
@@ -67,9 +68,13 @@ def rewritten_lexicon(lexicon: Lexicon, splits: Splits) -> Lexicon:
     """Without the split compounds. A part that is no word itself gets its share of the compound's phones."""
     result = {word: entries for word, entries in lexicon.items() if word not in splits}
     for word, parts in splits.items():
-        for phones in lexicon.get(word, [])[:1]:
-            for number, part in enumerate(parts, 1):
-                cut = _phone_cut(phones, part, "".join(parts[number:]), lexicon) if number < len(parts) else len(phones)
-                result.setdefault(part, lexicon.get(part) or [list(phones[:cut] or phones[-1:])])
-                phones = phones[cut:] or phones[-1:]
+        if not lexicon.get(word):
+            continue
+        phones, *_ = lexicon[word]
+        for number, part in enumerate(parts, 1):
+            rest = "".join(parts[number:])
+            cut = _phone_cut(phones, part, rest, lexicon) if rest else len(phones)
+            last_phone = phones[-1:]  # for a part that is left with none
+            result.setdefault(part, lexicon.get(part) or [list(phones[:cut] or last_phone)])
+            phones = phones[cut:] or last_phone
     return dict(sorted(result.items()))

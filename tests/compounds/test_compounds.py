@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import ctm_text, timed
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from num2words import num2words
 
@@ -63,10 +63,26 @@ def test_parts_always_spell_the_word(de, pieces):
     assert "".join(parts) == "".join(pieces) and all(parts)
 
 
-@given(st.integers(21, 999_999), st.sampled_from(["cardinal", "ordinal"]))
+@given(
+    st.integers(21, 999_999).filter(lambda number: number > 90 or number % 10), st.sampled_from(["cardinal", "ordinal"])
+)
 def test_number_words_split_by_rule(number, kind):
     word = num2words(number, lang="de", to=kind)
-    assert number_parts(word) or number % 10 == 0 and number <= 1000
+    assume(not word.startswith(("hundertste", "tausendste")))  # these have one part
+    assert "".join(number_parts(word)) == word
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("neunzehnhundertvierundachtzig", ["neunzehn", "hundert", "vier", "und", "achtzig"]),
+        ("tausendundeins", ["tausend", "und", "eins"]),
+        ("zweihundertdritte", ["zwei", "hundert", "dritte"]),
+        *((word, None) for word in ("zwanzig", "zweidrei", "hundertund", "jahrhundert")),
+    ],
+)
+def test_only_what_is_written_as_one_number_has_parts(word, parts):
+    assert number_parts(word) == parts
 
 
 def test_joining_merges_times_and_respects_pauses_and_punctuation(cli, de):
@@ -87,7 +103,7 @@ def test_joining_merges_times_and_respects_pauses_and_punctuation(cli, de):
 
 
 def test_a_compound_never_seen_is_joined_and_plain_neighbours_are_not(de):
-    assert "giraffenstation" not in de.joiner.words
+    assert "giraffenstation" not in de.joiner.counts.words
     words = ["das", "ist", "die", "neue", "giraffen", "station", "weil", "der", "mann", "tiere", "mag"]
     assert de.join(prosody.Transcript.from_words(words)).words == [*words[:4], "giraffenstation", *words[6:]]
 

@@ -1,0 +1,1 @@
+"""Training the splitter and the joiner of prosody.compounds."""
