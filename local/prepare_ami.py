@@ -15,7 +15,8 @@ def read_channel(path: Path) -> Transcript:
     for element in ElementTree.parse(path).iter("w"):
         spelling = (element.text or "").replace("_", "")  # letters are spelled out as in L_C_D_
         if element.get("punc") and text:
-            text[-1] += spelling if spelling not in text[-1][-1:] else ""
+            if not text[-1].endswith(spelling) or len(spelling) > 1:  # a mark is not doubled
+                text[-1] += spelling
         elif spelling and not element.get("punc"):
             words.append(spelling.lower())
             text.append(spelling)

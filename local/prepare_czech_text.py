@@ -12,25 +12,39 @@ from prosody.training.tagger import conllu_sentences
 from prosody.transcripts.transcript import Transcript, Unit
 
 STRETCH = 50
+ROUND, DEV_PLACE, TEST_PLACE = 8, 3, 7  # of so many stretches in a row, these are held out
+FORM, TAG = 1, 3  # CoNLL-U's columns
+
+ConlluRows = list[list[str]]
+
+
+def spoken_words(sentence: ConlluRows) -> list[str]:
+    return [row[FORM] for row in sentence if row[TAG] != "PUNCT"]
+
+
+def as_transcript(name: str, sentences: list[ConlluRows]) -> Transcript:
+    words: list[str] = []
+    su: list[Unit] = []
+    for sentence in sentences:
+        spoken = spoken_words(sentence)
+        is_question = any(row[FORM] == "?" for row in sentence[-2:])  # a quotation mark may follow
+        words += spoken
+        su += [Unit.NONE] * (len(spoken) - 1) + [Unit.QUESTION if is_question else Unit.STATEMENT]
+    return Transcript.from_words(words, recording=name, su=np.array(su, np.int8))
 
 
 def prepare(folder: Path) -> Corpus:
     corpus, tagged = Corpus([]), []
     for path in sorted(folder.glob("*.conllu")):
-        sentences = [rows for rows in conllu_sentences(path) if any(row[3] != "PUNCT" for row in rows)]
+        sentences = list(filter(spoken_words, conllu_sentences(path)))
         for first in range(0, len(sentences), STRETCH):
             stretch, name = sentences[first : first + STRETCH], f"{path.stem}-{first:05}"
-            spoken = [[row[1] for row in rows if row[3] != "PUNCT"] for rows in stretch]
-            units = [Unit.QUESTION if "?" in (row[1] for row in rows[-2:]) else Unit.STATEMENT for rows in stretch]
-            su = np.array(
-                [unit * (n == len(words)) for words, unit in zip(spoken, units) for n in range(1, len(words) + 1)],
-                np.int8,
-            )
-            corpus.reference.append(
-                Transcript.from_words([word for words in spoken for word in words], recording=name, su=su)
-            )
-            if (place := len(corpus.reference) % 8) in (3, 7):
-                (corpus.dev if place == 3 else corpus.test).append(name)
+            corpus.reference.append(as_transcript(name, stretch))
+            place = len(corpus.reference) % ROUND
+            if place == DEV_PLACE:
+                corpus.dev.append(name)
+            elif place == TEST_PLACE:
+                corpus.test.append(name)
             else:
                 tagged += ["".join("\t".join(row) + "\n" for row in rows) + "\n" for rows in stretch]
     corpus.files["train.conllu"] = "".join(tagged)

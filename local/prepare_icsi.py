@@ -3,6 +3,7 @@
 import re
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,11 @@ from prosody.plumbing.files import read_lines, read_text
 from prosody.recipe.prepare import Corpus
 from prosody.transcripts.transcript import Transcript, Unit
 
-Word = tuple[str, float | None, float | None]
+
+class TimedWord(NamedTuple):
+    spelling: str
+    start: float | None
+    end: float | None
 
 
 def act_type(tag: str) -> Unit:
@@ -24,12 +29,12 @@ def act_type(tag: str) -> Unit:
     return Unit.QUESTION if general.startswith("q") else Unit.STATEMENT
 
 
-def timed_words(field: str) -> list[Word]:
+def timed_words(field: str) -> list[TimedWord]:
     words = []
     for item in filter(None, field.split("|")):
         start, end, word = item.split("+", 2)
         timed = "XXXX" not in (start, end)
-        words.append((word.strip("{}<>"), float(start) if timed else None, float(end) if timed else None))
+        words.append(TimedWord(word.strip("{}<>"), float(start) if timed else None, float(end) if timed else None))
     return words
 
 
@@ -57,10 +62,11 @@ def read_meeting(database: Path, transcripts: Path) -> list[Transcript]:
             continue
         units, tags = [Unit.NONE] * len(words), tag.split("|")
         if len(tags) > 1:
-            for at, inner in zip(act_ends([word[0] for word in words], transcription[name]), tags[:-1]):
+            for at, inner in zip(act_ends([word.spelling for word in words], transcription[name]), tags[:-1]):
                 units[at] = act_type(inner)
         units[-1] = act_type(tags[-1])
-        channels.setdefault(channel.split("-")[1], []).extend((*w, speaker, u) for w, u in zip(words, units))
+        channel_name = channel.split("-")[1]  # as in Bdb001-c1
+        channels.setdefault(channel_name, []).extend((*w, speaker, u) for w, u in zip(words, units))
     meeting = []
     for channel, entries in sorted(channels.items()):
         text, start, end, speakers, su = map(list, zip(*entries))

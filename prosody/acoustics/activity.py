@@ -6,11 +6,13 @@ the root of the number of words for the right audio, and near 0 for any other.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import fft
 
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
+from prosody.acoustics.silence import percentiles
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.kernels import kernel
 from prosody.transcripts.transcript import Seconds, Transcript
@@ -26,10 +28,12 @@ _DRAWN_OUT, _LOOSE_SHARE = 2.0, 0.03  # times are loose if this share of words l
 _PAUSE, _FEW_PAUSES = 0.2, 0.02  # seconds, and the share of words
 _LONGEST_WORD = 30.0
 _EDGE_ACTIVITY = 0.6  # of a word's middle
+_FLOOR_PERCENTILE, _SPEECH_PERCENTILE = 10, 95
+_LEAST_GAP = 1e-3  # seconds between words whose times are guessed
 
 
 @dataclass(frozen=True)
-class Spans:
+class WordSpans:
     """Times for every word, guessed where the transcript has none, and the most speech that each can hold."""
 
     start: Array
@@ -37,13 +41,13 @@ class Spans:
     speech: Array
 
     @classmethod
-    def of(cls, transcript: Transcript) -> "Spans":
+    def of(cls, transcript: Transcript) -> "WordSpans":
         letters = np.fromiter(map(len, transcript.words), float, len(transcript))
         usual = _WORD_SECONDS + _LETTER_SECONDS * letters
         given_end = np.where(transcript.end <= transcript.start, np.nan, transcript.end)
         # Words without times are spread between the known ones, by their lengths.
         edges = np.column_stack([transcript.start, given_end]).ravel()
-        places = np.cumsum(np.column_stack([np.full(len(usual), 1e-3), usual]).ravel())
+        places = np.cumsum(np.column_stack([np.full(len(usual), _LEAST_GAP), usual]).ravel())
         known = np.isfinite(edges)
         start, end = np.where(known, edges, np.interp(places, places[known], edges[known])).reshape(-1, 2).T
         next_start = np.append(transcript.start[1:], np.inf)
@@ -59,20 +63,20 @@ class Spans:
     def pauses(self) -> int:
         return int(np.count_nonzero(self.start[1:] - self.end[:-1] >= _PAUSE))
 
-    def readings(self) -> list["Spans"]:
+    def readings(self) -> list["WordSpans"]:
         """Times without any pauses hide them anywhere in a word, or always after its sound, or always before."""
         if not self.are_loose or self.pauses > _FEW_PAUSES * len(self.start):
             return [self]
-        sound_first = Spans(self.start, np.minimum(self.end, self.start + self.speech), self.speech)
-        sound_last = Spans(np.maximum(self.start, self.end - self.speech), self.end, self.speech)
+        sound_first = WordSpans(self.start, np.minimum(self.end, self.start + self.speech), self.speech)
+        sound_last = WordSpans(np.maximum(self.start, self.end - self.speech), self.end, self.speech)
         return [self, sound_first, sound_last]
 
-    def scaled(self, factor: float) -> "Spans":
-        return Spans(self.start * factor, self.end * factor, self.speech)
+    def scaled(self, factor: float) -> "WordSpans":
+        return WordSpans(self.start * factor, self.end * factor, self.speech)
 
-    def until(self, time: Seconds) -> "Spans":
+    def until(self, time: Seconds) -> "WordSpans":
         early = self.start <= time
-        return Spans(self.start[early], self.end[early], self.speech[early])
+        return WordSpans(self.start[early], self.end[early], self.speech[early])
 
 
 @kernel
@@ -104,7 +108,7 @@ def heard_activity(tracks: Tracks) -> Array:
     parts = []
     for rms in np.array_split(tracks.rms, max(1, len(tracks.rms) // _LEVEL_BLOCK)):
         decibels = 20 * np.log10(rms + 1e-7)
-        floor, speech = np.partition(decibels, places := [len(rms) // 10, len(rms) * 19 // 20])[places]
+        floor, speech = percentiles(decibels, _FLOOR_PERCENTILE, _SPEECH_PERCENTILE)
         floor = max(floor, speech - _MOST_RANGE)
         spread = max(speech - floor, _LEAST_RANGE)
         parts.append(np.clip((decibels - floor) / (_FULL_ACTIVITY * spread), 0, 1))
@@ -118,10 +122,15 @@ def _correlate(heard: Array, predicted: Array) -> Array:
     return fft.irfft(fft.rfft(heard, padded) * fft.rfft(predicted[::-1], padded), padded)[:size]
 
 
+class Peak(NamedTuple):
+    offset: int  # frames
+    score: float
+
+
 class Agreement:
     """Of the words with the audio, for each offset: the frames by which the audio is later than the words."""
 
-    def __init__(self, spans: Spans, heard: Array, scale: int = WORDS) -> None:
+    def __init__(self, spans: WordSpans, heard: Array, scale: int = WORDS) -> None:
         self._heard = heard = heard - _trend(heard, scale)
         self._power = _trend(heard**2, scale)
         # The prediction starts just before the first word. Words that no offset brings near the audio are left out.
@@ -149,13 +158,13 @@ class Agreement:
     def _scores(self) -> Array:
         return self._score(self._products, self._squares)
 
-    def best(self, within: int | None = None) -> tuple[int, float]:
+    def best(self, within: int | None = None) -> Peak:
         """The best offset of all, or of those at most so many frames from none, and its score."""
         low = 0 if within is None else max(-within - self._least_offset, 0)
         scores = self._scores[low : None if within is None else max(within + 1 - self._least_offset, 0)]
         if not len(scores):
-            return 0, 0.0
-        return self._least_offset + low + int(scores.argmax()), float(scores.max())
+            return Peak(0, 0.0)
+        return Peak(self._least_offset + low + int(scores.argmax()), float(scores.max()))
 
     def by_group(self, offset: int, words: int) -> tuple[Array, Array]:
         """The score of each group of so many words in time order, and each word's group."""

@@ -11,13 +11,13 @@ from prosody.transcripts.transcript import AudioSource
 
 FRAME_RATE = 100
 _BLOCK, _MARGIN = 30, 1  # seconds; the margin lets filters and the best path settle
-Analysis = Callable[
-    [Array, int], Array
-]  # samples and their rate, to a row for each measure and a column for each frame
+# From samples and their rate, to a row for each measure and a column for each frame.
+Analysis = Callable[[Array, int], Array]
 
 
 def _in_blocks(read: Callable[[int], Array], rate: int, analyse: Analysis) -> Array:
-    samples, skip, parts = read((_BLOCK + 2 * _MARGIN) * rate), 0, []
+    samples = read((_BLOCK + 2 * _MARGIN) * rate)
+    skip, parts = 0, []
     while True:
         if not np.isfinite(samples.sum()):
             raise ProsodyError("the audio has samples that are not finite numbers")

@@ -4,7 +4,7 @@ import logging
 
 import numpy as np
 
-from prosody.acoustics.activity import TURNS, Agreement, Spans, heard_activity
+from prosody.acoustics.activity import TURNS, Agreement, WordSpans, heard_activity
 from prosody.acoustics.audio import open_audio
 from prosody.acoustics.fit import Fit, find_fit, in_audio_time, is_clearly_better
 from prosody.acoustics.pitch import FRAME_RATE, Tracks, track_audio
@@ -26,10 +26,10 @@ _ROUGH_OFFSET = FRAME_RATE  # frames by which times that are only roughly right 
 
 
 def _check_length(transcript: Transcript, audio: AudioSource, length: float, fit: Fit) -> None:
-    start = Spans.of(transcript).start + fit.offset
-    share, fits = np.mean(fit.outside & (start > 0)), fit.usable.any()
+    start = WordSpans.of(transcript).start + fit.offset
+    share = np.mean(fit.outside & (start > 0))
     if start.max() > length + _INVENTED_SECONDS:
-        is_wrong = share > _INVENTED_SHARE or not fits
+        is_wrong = share > _INVENTED_SHARE or not fit.usable.any()
     else:
         is_wrong = share > 1 / 2 and not fit.is_sure
     if is_wrong:
@@ -71,7 +71,7 @@ def _check_channel(transcript: Transcript, audio: AudioSource, fit: Fit) -> None
 
 def _can_prove_wrong(transcript: Transcript) -> bool:
     """Whether the times are so many and so exact that the right audio would surely agree with them."""
-    spans, duration = Spans.of(transcript), transcript.end - transcript.start
+    spans, duration = WordSpans.of(transcript), transcript.end - transcript.start
     timed = duration > 0
     if timed.sum() < (_PROOF_LOOSE_WORDS if spans.are_loose else _PROOF_WORDS) or spans.pauses < _PROOF_PAUSES:
         return False
@@ -84,7 +84,10 @@ def _check_recording(transcript: Transcript, audio: AudioSource, tracks: Tracks,
     if fit.score >= _NO_AGREEMENT or fit.silent.mean() < _WORDS_IN_SILENCE or not _can_prove_wrong(transcript):
         return
     # Rough times follow the turns, though not the words.
-    if Agreement(Spans.of(transcript), heard_activity(tracks), TURNS).best(within=_ROUGH_OFFSET)[1] < _NO_AGREEMENT:
+    if (
+        Agreement(WordSpans.of(transcript), heard_activity(tracks), TURNS).best(within=_ROUGH_OFFSET).score
+        < _NO_AGREEMENT
+    ):
         raise ProsodyError(
             f"the speech in {audio.path} does not follow the words of {transcript.recording} at any offset, and "
             f"{fit.silent.mean():.0%} of them fall into its silences; check that it is the right audio, or leave it out"
@@ -105,7 +108,7 @@ def _warnings(transcript: Transcript, audio: AudioSource, has_voice: bool, fit: 
         )
     for left_out, problem in ((fit.outside, "does not reach"), (~fit.usable & ~fit.outside, "does not fit")):
         if left_out.any():
-            start = Spans.of(transcript).start[left_out]
+            start = WordSpans.of(transcript).start[left_out]
             warnings.append(
                 f"{audio.path} {problem} {len(start)} of {words}, between {start.min():.1f} and {start.max():.1f} s, "
                 "so it is not used for them"
@@ -116,7 +119,8 @@ def _warnings(transcript: Transcript, audio: AudioSource, has_voice: bool, fit: 
 def check_audio(transcript: Transcript, tracks: Tracks) -> Fit:
     """How the transcript's audio, whose tracks these are, may be used. It must have times, and no non-words."""
     assert transcript.audio is not None
-    audio, fit, has_voice = transcript.audio, find_fit(transcript, tracks), bool(tracks.f0.any())
+    audio, has_voice = transcript.audio, bool(tracks.f0.any())
+    fit = find_fit(transcript, tracks)
     if fit.usable.mean() < _MOST and len(transcript) >= _LEAST_WORDS:
         _check_channel(transcript, audio, fit)
         if has_voice:

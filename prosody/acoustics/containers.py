@@ -21,9 +21,8 @@ _FORMATS = "aac,ac3,aiff,amr,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegt
 _STATE_THEIR_LENGTH = ("flac", "matroska", "mov")
 _DAMAGED_SHARE = 0.05  # of the packets; a few are usual, such as the tags between joined MP3s
 _BATCH = 1 << 16  # samples converted at a time
-_XING_HEADER = re.compile(
-    rb"(?:Xing|Info)\0\0\0[\x01\x03\x05\x07\x09\x0b\x0d\x0f](.{4})", re.DOTALL
-)  # with a frame count
+# Odd flags say that a frame count follows.
+_XING_HEADER = re.compile(rb"(?:Xing|Info)\0\0\0[\x01\x03\x05\x07\x09\x0b\x0d\x0f](?P<frames>.{4})", re.DOTALL)
 _LONGEST_MP3_FRAME = 1441  # bytes
 _MP3_PADDING = 5  # frames that an encoder may add around the sound
 
@@ -103,7 +102,7 @@ def _frames_in_xing_header(path: str, sound_start: int) -> int | None:
     with open(path, "rb") as file:
         file.seek(max(sound_start - _LONGEST_MP3_FRAME, 0))
         header = _XING_HEADER.search(file.read(min(sound_start, _LONGEST_MP3_FRAME)))
-    return int.from_bytes(header[1], "big") if header else None
+    return int.from_bytes(header["frames"], "big") if header else None
 
 
 def mp3_samples(path: str, name: str) -> int | None:
@@ -114,8 +113,10 @@ def mp3_samples(path: str, name: str) -> int | None:
         packets = (packet for packet in _packets(container, stream, name) if packet.size)
         if (first := next(packets, None)) is None:
             return None
-        count, seconds = 1 + sum(1 for _ in packets), float(first.duration * stream.time_base)
-        size, stated = round(seconds * stream.rate), _frames_in_xing_header(path, first.pos)
+        count = 1 + sum(1 for _ in packets)
+        seconds = float(first.duration * stream.time_base)
+        size = round(seconds * stream.rate)
+        stated = _frames_in_xing_header(path, first.pos)
     if stated is None:
         return count * size
     if (stated - count) * seconds > SHORTFALL:

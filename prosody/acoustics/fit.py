@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prosody.acoustics.activity import Agreement, Spans, heard_activity
+from prosody.acoustics.activity import Agreement, WordSpans, heard_activity
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.acoustics.silence import quiet_frames, to_frames
 from prosody.plumbing.arrays import Array
@@ -65,7 +65,7 @@ def _outside(start: Array, length: Seconds) -> Array:
     return outside
 
 
-def _silent(spans: Spans, tracks: Tracks, offset: int) -> Array:
+def _silent(spans: WordSpans, tracks: Tracks, offset: int) -> Array:
     sounding = np.append(0, np.cumsum(~quiet_frames(tracks)))
     first = np.minimum(to_frames(spans.start + (offset - _SLACK) / FRAME_RATE), len(tracks.f0))
     stop = np.minimum(to_frames(spans.end + (offset + _SLACK) / FRAME_RATE), len(tracks.f0))
@@ -107,15 +107,17 @@ def _is_likely(score: float, best_score: float, words: int, silent_share: float)
 
 def find_fit(transcript: Transcript, tracks: Tracks) -> Fit:
     """The transcript must have times."""
-    spans, frames = Spans.of(transcript), len(tracks.f0)
+    spans, frames = WordSpans.of(transcript), len(tracks.f0)
     heard = heard_activity(tracks)
-    agreement = max((Agreement(reading, heard) for reading in spans.readings()), key=lambda each: each.best()[1])
-    (lag, score), (best_lag, best_score) = agreement.best(within=_TOLERANCE), agreement.best()
+    agreement = max((Agreement(reading, heard) for reading in spans.readings()), key=lambda each: each.best().score)
+    lag, score = agreement.best(within=_TOLERANCE)
+    best_lag, best_score = agreement.best()
     offset = 0.0
-    is_elsewhere = abs(best_lag) > _TOLERANCE and is_clearly_better(best_score, agreement.best(within=0)[1])
+    is_elsewhere = abs(best_lag) > _TOLERANCE and is_clearly_better(best_score, agreement.best(within=0).score)
     if is_elsewhere and beats_chance(best_score, frames):
         lag, score, offset = best_lag, best_score, best_lag / FRAME_RATE
-    outside, silent = _outside(spans.start + offset, frames / FRAME_RATE), _silent(spans, tracks, lag)
+    outside = _outside(spans.start + offset, frames / FRAME_RATE)
+    silent = _silent(spans, tracks, lag)
     is_sure = score >= _SURE and (score == best_score or not is_clearly_better(best_score, score))
     if outside.all():
         usable = ~outside

@@ -38,13 +38,16 @@ def _decoded_file(command: str) -> AudioSource | None:
         return None
     channels = [int(number) for number in re.findall("[0-9]{1,4}", found["mix"])] if found["mix"] else None
     words = _words(found["path"])
-    if len(words) != 1 or not os.path.isabs(words[0]) or command != _ffmpeg(words[0], channels):
+    if len(words) != 1:
+        return None
+    (path,) = words
+    if not os.path.isabs(path) or command != _ffmpeg(path, channels):
         return None
     if not channels:
-        return AudioSource(words[0])
+        return AudioSource(path)
     if len(channels) == 1:
-        return AudioSource(words[0], channels[0])
-    return AudioSource(words[0], ALL_CHANNELS) if channels == list(range(len(channels))) else None
+        return AudioSource(path, channels[0])
+    return AudioSource(path, ALL_CHANNELS) if channels == list(range(len(channels))) else None
 
 
 def _words(command: str) -> list[str]:

@@ -19,10 +19,17 @@ MIN_F0, MAX_F0 = 60.0, 500.0
 _ANALYSIS_RATE, _PASS_BAND, _HIGH_PASS = 4000, 1100.0, 50.0
 _WINDOW = 0.024
 _CANDIDATES = 5
+_LOWEST_F0, _HIGHEST_F0 = 20, 2000  # that may be asked for
+_FILTER_REACH = 4  # decimated samples on each side of the low-pass filter's centre
+_VECTOR = 16  # samples; a window of a multiple of this is summed fastest
+_BELOW_RANGE, _ABOVE_RANGE = 0.995, 1.005  # a period may lie this little outside the range
 
 # Scores are on the scale of the NCCF, per frame.
 _VOICING_THRESHOLD = 0.60
 _SILENCE = 0.06  # of the block's loudest frame
+_LEAST_PEAK = 0.25
+_LONG_PERIOD_COST = 0.1  # in choosing the candidates, at the longest period
+_IMPOSSIBLE = -1e30
 _OCTAVE_BONUS = 0.04
 _OCTAVE_JUMP = 0.6
 _VOICING_CHANGE = 0.25
@@ -103,12 +110,14 @@ def _candidates(low: Array, centres: Array, window: int, shortest: float, longes
         ranks[:] = -1.0
         for lag in range(first_lag + 1, stop_lag - 1):
             before, here, after = nccf[lag - 1], nccf[lag], nccf[lag + 1]
-            if here > 0.25 and here > before and here >= after:
+            if here > _LEAST_PEAK and here > before and here >= after:
+                # The top of the parabola through the three.
                 shift = 0.5 * (before - after) / (before - 2 * here + after)
                 peak = min(here - 0.25 * (before - after) * shift, 1.0)
-                rank, worst = peak - 0.1 * lag / longest, ranks.argmin()
-                if rank > ranks[worst] and shortest * 0.995 <= lag + shift <= longest * 1.005:
-                    ranks[worst], periods[frame, worst], peaks[frame, worst] = rank, lag + shift, peak
+                rank, worst = peak - _LONG_PERIOD_COST * lag / longest, ranks.argmin()
+                if rank > ranks[worst] and shortest * _BELOW_RANGE <= lag + shift <= longest * _ABOVE_RANGE:
+                    ranks[worst] = rank
+                    periods[frame, worst], peaks[frame, worst] = lag + shift, peak
     return periods, peaks, level
 
 
@@ -119,7 +128,8 @@ def _best_path(periods: Array, peaks: Array, level: Array, longest: float) -> tu
     came_from = np.zeros((frames, unvoiced + 1), np.int8)
     score, octave = np.zeros((2, unvoiced + 1)), np.zeros((2, unvoiced + 1))
     for frame in range(frames):
-        now, past = frame & 1, 1 - (frame & 1)
+        now = frame & 1  # only two frames' scores are kept, in turns
+        past = 1 - now
         for state in range(unvoiced + 1):
             if state == unvoiced:
                 own = _VOICING_THRESHOLD + max(0.0, 1 - level[frame] / _SILENCE)
@@ -127,9 +137,9 @@ def _best_path(periods: Array, peaks: Array, level: Array, longest: float) -> tu
                 octave[now, state] = np.log2(np.float32(longest / periods[frame, state]))
                 own = peaks[frame, state] + _OCTAVE_BONUS * octave[now, state]
             else:
-                score[now, state] = -1e30
+                score[now, state] = _IMPOSSIBLE
                 continue
-            best = -1e30
+            best = _IMPOSSIBLE
             for source in range(unvoiced + 1):
                 if state == unvoiced or source == unvoiced:
                     cost = _VOICING_CHANGE if state != source else 0.0
@@ -150,15 +160,18 @@ def _best_path(periods: Array, peaks: Array, level: Array, longest: float) -> tu
 
 
 def track_block(samples: Array, rate: int, min_f0: float = MIN_F0, max_f0: float = MAX_F0) -> Array:
-    if not 20 <= min_f0 < max_f0 <= min(2000, rate / 4):
-        raise ProsodyError(f"the pitch range must lie between 20 and {min(2000, rate // 4)} Hz, low end first")
+    if not _LOWEST_F0 <= min_f0 < max_f0 <= min(_HIGHEST_F0, rate / 4):
+        highest = min(_HIGHEST_F0, rate // 4)
+        raise ProsodyError(f"the pitch range must lie between {_LOWEST_F0} and {highest} Hz, low end first")
     widen = max(1.0, max_f0 / MAX_F0)
     step = max(1, int(rate / (_ANALYSIS_RATE * widen)))
     low_rate, frames = rate / step, len(samples) * FRAME_RATE // rate + 1
-    offsets = np.arange(-4 * step, 4 * step)
-    taps = np.sinc(2 * _PASS_BAND * widen / rate * offsets) * (1 + np.cos(np.pi * offsets / (4 * step)))
-    window, longest = 16 * round(_WINDOW * low_rate / 16), low_rate / min_f0
-    pad = window + int(longest) + 4
+    reach = _FILTER_REACH * step
+    offsets = np.arange(-reach, reach)
+    taps = np.sinc(2 * _PASS_BAND * widen / rate * offsets) * (1 + np.cos(np.pi * offsets / reach))
+    window = _VECTOR * round(_WINDOW * low_rate / _VECTOR)
+    longest = low_rate / min_f0
+    pad = window + int(longest) + 4  # `_candidates` looks a few lags beyond the longest
     pole = 1 - 2 * np.pi * _HIGH_PASS / low_rate
     low = _decimate(samples, (taps / taps.sum()).astype(np.float32), step, pad, pole)
     centres = pad + np.rint(np.arange(frames) * low_rate / FRAME_RATE).astype(np.int64)

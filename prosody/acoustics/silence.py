@@ -9,14 +9,24 @@ from prosody.plumbing.kernels import kernel
 _BLOCK = 30 * FRAME_RATE
 _SHORTEST_PAUSE = 14  # frames; anything shorter may be the closure of a stop
 _SHORTEST_WORD = 5
+_LATE_START = 10  # frames by which start times run late, which favours a pause after the word
+_FLOOR_PERCENTILE, _SPEECH_PERCENTILE = 5, 95
+_NEAR_FLOOR, _FAR_BELOW_SPEECH, _BELOW_SPEECH = 2, 30, 3  # ratios of RMS
+_LATEST = 1e7  # seconds
+
+
+def percentiles(values: Array, *percents: int) -> Array:
+    """Without interpolation, which is faster."""
+    places = [len(values) * percent // 100 for percent in percents]
+    return np.partition(values, places)[places]
 
 
 def quiet_frames(tracks: Tracks) -> Array:
     """Unvoiced frames far below the speech around them, or close to its noise floor."""
     quiet = []
     for rms in np.array_split(tracks.rms, max(1, len(tracks.rms) // _BLOCK)):
-        floor, speech = np.partition(rms, places := [len(rms) // 20, len(rms) * 19 // 20])[places]
-        quiet.append(rms <= min(max(2 * floor, speech / 30), speech / 3))
+        floor, speech = percentiles(rms, _FLOOR_PERCENTILE, _SPEECH_PERCENTILE)
+        quiet.append(rms <= min(max(_NEAR_FLOOR * floor, speech / _FAR_BELOW_SPEECH), speech / _BELOW_SPEECH))
     return np.concatenate(quiet) & (tracks.f0 == 0)
 
 
@@ -34,7 +44,7 @@ def longest_runs(quiet: Array, first: Array, stop: Array) -> tuple[Array, Array]
 
 
 def to_frames(seconds: Array) -> Array:
-    return np.rint(np.clip(np.nan_to_num(seconds), 0, 1e7) * FRAME_RATE).astype(np.int64)
+    return np.rint(np.clip(np.nan_to_num(seconds), 0, _LATEST) * FRAME_RATE).astype(np.int64)
 
 
 def recover_pauses(start: Array, end: Array, quiet: Array) -> tuple[Array, Array]:
@@ -46,8 +56,8 @@ def recover_pauses(start: Array, end: Array, quiet: Array) -> tuple[Array, Array
         at, length = longest_runs(quiet, first, np.where(np.isnan(start), first, stop))
         before, after = at - first, stop - at - length
         hides_pause = (length >= _SHORTEST_PAUSE) & (np.maximum(before, after) >= _SHORTEST_WORD)
-        # What lies beyond the pause is the neighbour's edge. Start times run late, which favours a trailing pause.
-        trailing = before + 10 >= after
+        # What lies beyond the pause is the neighbour's edge.
+        trailing = before + _LATE_START >= after
         end = np.where(hides_pause & trailing, np.maximum(at, first + _SHORTEST_WORD) / FRAME_RATE, end)
         start = np.where(hides_pause & ~trailing, (at + length) / FRAME_RATE, start)
     return start, end

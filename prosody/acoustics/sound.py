@@ -15,7 +15,8 @@ class Sound:
     """`blocks` have a row for each instant and a column for each channel. `frames` is their total, if known."""
 
     def __init__(self, rate: int, channels: int, blocks: Iterator[Array], frames: int | None = None) -> None:
-        self.rate, self.channels, self.blocks, self.frames = rate, channels, blocks, frames
+        self.rate, self.channels = rate, channels
+        self.blocks, self.frames = blocks, frames
         self._rest = np.zeros(0, np.float32)
 
     def read(self, channel: int | None, frames: int | None = None) -> Array:

@@ -14,6 +14,10 @@ F0, VOICING, RMS, LOW_RMS, LOUDNESS, SONORITY, TILT, ZCR, CENTROID, SPREAD, BASI
 EXTRAS = {"mfcc": 13, "lpc": 16, "bark": 29}  # further rows, on request
 _WINDOW, _TOP = 0.025, 4000.0
 _MEL_BANDS = 20
+_MEL_KNEE, _BARK_KNEE = 700, 600  # Hz, where each scale turns from linear to logarithmic
+_SONORANT_BAND = (250, 2500)  # Hz
+_TILT_PIVOT = 500  # Hz
+_LPC_NOISE = 1.0001  # on the power, which keeps the recursion stable
 
 
 def _triangles(scale: Array, count: int) -> Array:
@@ -27,19 +31,17 @@ def _filters(rate: int) -> tuple[Array, int, Array, Array]:
     window = np.hanning(round(_WINDOW * rate)).astype(np.float32)
     size = fft.next_fast_len(len(window), real=True)
     hertz = np.arange(int(min(_TOP, rate / 2) * size / rate) + 1) * rate / size
-    sums = np.column_stack([(hertz > 250) & (hertz < 2500), hertz < 500, hertz >= 500, hertz**0, hertz, hertz**2])
-    return (
-        window / window.sum(),
-        size,
-        hertz,
-        np.hstack([sums, _triangles(np.log1p(hertz / 700), _MEL_BANDS)], dtype=np.float32),
-    )
+    lowest, highest = _SONORANT_BAND
+    bands = [(hertz > lowest) & (hertz < highest), hertz < _TILT_PIVOT, hertz >= _TILT_PIVOT]
+    moments = [hertz**0, hertz, hertz**2]
+    mel = _triangles(np.log1p(hertz / _MEL_KNEE), _MEL_BANDS)
+    return window / window.sum(), size, hertz, np.hstack([np.column_stack(bands + moments), mel], dtype=np.float32)
 
 
 def _lpc(power: Array) -> Array:
     """Levinson's recursion, on all frames at once."""
     correlation = fft.irfft(power.astype(float))[:, : EXTRAS["lpc"] + 1]
-    weights, error = np.zeros((len(power), 0)), correlation[:, 0] * 1.0001
+    weights, error = np.zeros((len(power), 0)), correlation[:, 0] * _LPC_NOISE
     for order in range(EXTRAS["lpc"]):
         reflection = (correlation[:, order + 1] - (weights * correlation[:, order:0:-1]).sum(axis=1)) / error
         weights = np.column_stack([weights - reflection[:, None] * weights[:, ::-1], reflection])
@@ -48,17 +50,19 @@ def _lpc(power: Array) -> Array:
 
 
 def describe_block(samples: Array, rate: int, extra: str | None = None) -> Array:
-    tracks, (window, size, hertz, weights) = track_block(samples, rate), _filters(rate)
+    tracks = track_block(samples, rate)
+    window, size, hertz, weights = _filters(rate)
     starts = np.arange(tracks.shape[1]) * rate // FRAME_RATE
     padded = np.pad(samples, (len(window) // 2, len(window)))
-    spectrum = fft.rfft(np.lib.stride_tricks.sliding_window_view(padded, len(window))[starts] * window, size)[
-        :, : len(hertz)
-    ]
+    frames = np.lib.stride_tricks.sliding_window_view(padded, len(window))[starts]
+    spectrum = fft.rfft(frames * window, size)[:, : len(hertz)]
     power = spectrum.real**2 + spectrum.imag**2 + np.float32(1e-12)
     sums = power @ weights
-    (sonority, low, high, total, first, second), mel = sums[:, :6].T, sums[:, 6:]
+    sonority, low, high, total, first, second = sums[:, :-_MEL_BANDS].T
+    mel = sums[:, -_MEL_BANDS:]
     signs = np.signbit(padded)
-    crossings = np.add.reduceat(signs[1:] != signs[:-1], starts + len(window) // 2 - rate // 200, dtype=np.int32)
+    half_frame = rate // (2 * FRAME_RATE)
+    crossings = np.add.reduceat(signs[1:] != signs[:-1], starts + len(window) // 2 - half_frame, dtype=np.int32)
     centroid = first / total
     spread = np.sqrt(np.maximum(second / total - centroid**2, 0))
     rows = [
@@ -75,5 +79,5 @@ def describe_block(samples: Array, rate: int, extra: str | None = None) -> Array
     elif extra == "lpc":
         rows += list(_lpc(power).T)
     elif extra == "bark":
-        rows += list(np.log(power @ _triangles(np.arcsinh(hertz / 600), EXTRAS[extra]) + 1e-12).T)
+        rows += list(np.log(power @ _triangles(np.arcsinh(hertz / _BARK_KNEE), EXTRAS[extra]) + 1e-12).T)
     return np.array(rows, np.float32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosody.acoustics.activity import Agreement, Spans, heard_activity
+from prosody.acoustics.activity import Agreement, WordSpans, heard_activity
 from prosody.acoustics.fit import beats_chance, is_clearly_better
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.transcripts.transcript import Transcript
@@ -19,12 +19,12 @@ _LEAST_SCORE = 6.0  # many factors are tried, and each is another chance
 
 def find_time_factor(transcript: Transcript, tracks: Tracks, score_as_is: float) -> float | None:
     """None unless a factor fits clearly better than the times as they are."""
-    spans, heard = Spans.of(transcript), heard_activity(tracks)
+    spans, heard = WordSpans.of(transcript), heard_activity(tracks)
 
     def score(factor: float, seconds: float) -> float:
         scaled = spans.scaled(factor)
         end = scaled.start.min() + seconds
-        return Agreement(scaled.until(end), heard[: int((max(end, 0) + _LEEWAY) * FRAME_RATE)]).best()[1]
+        return Agreement(scaled.until(end), heard[: int((max(end, 0) + _LEEWAY) * FRAME_RATE)]).best().score
 
     length, seconds = len(heard) / FRAME_RATE, _EXCERPT
     speeds = np.exp(np.arange(np.log(_SLOWEST), np.log(_FASTEST), _SMEAR / seconds))

@@ -7,6 +7,7 @@ from prosody.plumbing.kernels import kernel
 
 _SHORTEST_PIECE = 5  # frames
 _TOLERANCE = 0.02  # a piece is split while its RMS error exceeds this share of its mean F0
+_VALUES, _MOMENTS, _SQUARES = range(3)  # the columns of running sums: of F0, of F0 times its frame, and of F0 squared
 
 
 @kernel
@@ -28,10 +29,10 @@ def median_filter(f0: Array) -> Array:
 def _line(sums: Array, first: int, stop: int) -> tuple[float, float, float]:
     """The least-squares line through frames first..stop: its mean, its slope and its squared error."""
     count = stop - first
-    mean = (sums[stop, 0] - sums[first, 0]) / count
-    covariance = sums[stop, 1] - sums[first, 1] - mean * count * (first + stop - 1) / 2
+    mean = (sums[stop, _VALUES] - sums[first, _VALUES]) / count
+    covariance = sums[stop, _MOMENTS] - sums[first, _MOMENTS] - mean * count * (first + stop - 1) / 2
     slope = covariance / (count * (count * count - 1.0) / 12) if count > 1 else 0.0
-    return mean, slope, sums[stop, 2] - sums[first, 2] - count * mean * mean - slope * covariance
+    return mean, slope, sums[stop, _SQUARES] - sums[first, _SQUARES] - count * mean * mean - slope * covariance
 
 
 @kernel
@@ -39,9 +40,9 @@ def _stylise_region(f0: Array, contour: Array, slopes: Array) -> None:
     sums = np.zeros((len(f0) + 1, 3))
     for at in range(len(f0)):
         value = float(f0[at])
-        sums[at + 1, 0] = sums[at, 0] + value
-        sums[at + 1, 1] = sums[at, 1] + value * at
-        sums[at + 1, 2] = sums[at, 2] + value * value
+        sums[at + 1, _VALUES] = sums[at, _VALUES] + value
+        sums[at + 1, _MOMENTS] = sums[at, _MOMENTS] + value * at
+        sums[at + 1, _SQUARES] = sums[at, _SQUARES] + value * value
     first, stops = len(f0[:0]), [len(f0)]  # not a literal 0, which numba would specialise on
     knot, height = 0.0, -1.0
     previous_first, previous_end = 0, 0.0
@@ -51,7 +52,9 @@ def _stylise_region(f0: Array, contour: Array, slopes: Array) -> None:
         if stop - first >= 2 * _SHORTEST_PIECE and error > (stop - first) * (_TOLERANCE * mean) ** 2:
             best, split = np.inf, 0
             for at in range(first + _SHORTEST_PIECE, stop - _SHORTEST_PIECE + 1):
-                total = _line(sums, first, at)[2] + _line(sums, at, stop)[2]
+                _, _, error_before = _line(sums, first, at)
+                _, _, error_after = _line(sums, at, stop)
+                total = error_before + error_after
                 if total < best:
                     best, split = total, at
             stops.append(split)

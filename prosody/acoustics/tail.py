@@ -6,8 +6,13 @@ from prosody.plumbing.arrays import Array
 from prosody.plumbing.kernels import kernel
 
 NAMES = ("from_accent", "from_low", "from_high", "from_middle", "last_step", "creak")
+_FROM_ACCENT, _FROM_LOW, _FROM_HIGH, _FROM_MIDDLE, _LAST_STEP, _CREAK = range(len(NAMES))
 REACH = 150  # frames before the end
-_SHORTEST_REGION = 4
+_SHORTEST_REGION, _LEAST_VOICED = 4, 6  # frames
+_FINAL = 3  # frames whose mean is the final pitch
+_STEP = 12  # frames from the end to the start of the last step; an accent lies no later
+_JUMP_DOWN, _JUMP_UP = 0.7, 1.43  # ratios of F0 from frame to frame that end a region
+_CREAK_LEVEL = 0.1  # of an accent's loudness, above the quietest frame
 HUM = 63.0  # Hz; lower than this, it is the mains
 AUDIBLE, _ACCENT = 0.06, 0.55  # shares of the loudest voiced frame
 
@@ -16,12 +21,14 @@ AUDIBLE, _ACCENT = 0.06, 0.55  # shares of the loudest voiced frame
 def _clean(f0: Array, rms: Array, semitones: Array, loudness: Array) -> tuple[int, int]:
     """Fill the last two arrays with the frames of the voiced regions that are long and loud enough to trust.
     Returns their number, and where the last region ends."""
-    loudest, count, first, end = 0.0, 0, 0, 0
+    loudest = 0.0
     for frame in range(len(f0)):
-        loudest = max(loudest, rms[frame] * (f0[frame] > HUM))
+        if f0[frame] > HUM:
+            loudest = max(loudest, rms[frame])
+    count = first = end = 0
     for frame in range(len(f0) + 1):
         voiced = frame < len(f0) and f0[frame] > HUM and rms[frame] > AUDIBLE * loudest
-        if voiced and (frame == first or 0.7 < f0[frame] / f0[frame - 1] < 1.43):
+        if voiced and (frame == first or _JUMP_DOWN < f0[frame] / f0[frame - 1] < _JUMP_UP):
             continue
         if frame - first >= _SHORTEST_REGION:
             for kept in range(first + 1, frame - 1):  # a region's edges are unreliable
@@ -42,14 +49,20 @@ def tail_measures(f0: Array, rms: Array, first: Array, stop: Array) -> Array:
     for row in range(len(first)):
         low = max(first[row], stop[row] - REACH)
         count, end = _clean(f0[low : stop[row]], rms[low : stop[row]], semitones, loudness)
-        if count < 6:
+        if count < _LEAST_VOICED:
             continue
-        accent, strong = count - 1, _ACCENT * loudness[:count].max()
-        while accent and (loudness[accent] < strong or loudness[accent - 1] > loudness[accent] or accent > count - 12):
+        loudest = loudness[:count].max()
+        strong = _ACCENT * loudest
+        accent = max(count - _STEP, 0)
+        while accent and (loudness[accent] < strong or loudness[accent - 1] > loudness[accent]):
             accent -= 1
-        final, tail = semitones[count - 3 : count].mean(), semitones[accent:count]
-        table[row, 0], table[row, 1], table[row, 2] = final - tail[0], final - tail.min(), final - tail.max()
-        table[row, 3], table[row, 4] = final - semitones[:count].mean(), final - semitones[max(count - 12, 0)]
-        rest = rms[low + end : stop[row]]
-        table[row, 5] = np.maximum(rest - rms[low : stop[row]].min() - 0.1 * strong, 0).sum() / loudness[:count].max()
+        final = semitones[count - _FINAL : count].mean()
+        tail = semitones[accent:count]
+        table[row, _FROM_ACCENT] = final - tail[0]
+        table[row, _FROM_LOW] = final - tail.min()
+        table[row, _FROM_HIGH] = final - tail.max()
+        table[row, _FROM_MIDDLE] = final - semitones[:count].mean()
+        table[row, _LAST_STEP] = final - semitones[max(count - _STEP, 0)]
+        pitchless = rms[low + end : stop[row]] - rms[low : stop[row]].min()
+        table[row, _CREAK] = np.maximum(pitchless - _CREAK_LEVEL * strong, 0).sum() / loudest
     return table

@@ -15,6 +15,7 @@ from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource
 NO_AUDIO = "false 'no audio was given' |"
 KALDI_SIDES = "reco2file_and_channel"
 OWN_SIDES = "reco2transcript"  # the same for any channel name, and with the audio channel: a number or `all`
+_CHANNEL_DIGITS = 4
 
 
 class Side(NamedTuple):
@@ -31,7 +32,7 @@ def _side(path: Path, line: int, fields: list[str]) -> Side:
             return Side(recording, channel, channel_number(channel, first=0 if channel == "0" else 1))
         case [recording, channel, "all"]:
             return Side(recording, channel, ALL_CHANNELS)
-        case [recording, channel, number] if number.isdecimal() and len(number) <= 4:
+        case [recording, channel, number] if number.isdecimal() and len(number) <= _CHANNEL_DIGITS:
             return Side(recording, channel, int(number))
     raise at_line(path, line, "expected `recording file channel`")
 
@@ -44,7 +45,8 @@ def read_sides(folder: Path) -> dict[str, Side]:
     sides = {}
     for line, text in enumerate(read_lines(path), 1):
         if fields := text.split():
-            sides[fields[0]] = _side(path, line, fields[1:])
+            name, *side = fields
+            sides[name] = _side(path, line, side)
     claims = Counter(sides.values())
     return {name: side for name, side in sides.items() if claims[side] == 1}
 

@@ -18,34 +18,45 @@ from prosody.transcripts.transcript import Transcript
 
 _VOICE_PAUSE = 0.25
 _TAIL = 0.06  # CTC models end words early, so a word's frames reach this far into the pause after it
-_REGION = ("beg", "end", "avg", "min", "max")
-_MEASURES = (
-    *(f"{part}.{measure}" for part in ("word", "first", "last", "rms", "voiced") for measure in _REGION),
-    *("pwl.first", "pwl.last", "slope.first", "slope.last", "frames"),
-)
+_PITCH_REACH, _ENERGY_REACH = 3, 2  # further words on each side of a boundary, between which a reset is measured
+_LEVEL_REACH = 8  # earlier words against which a word's energy is measured
+
+# A word is measured over these parts: F0 in all of it and in its first and last voiced region, and energy in all
+# of it and in its voiced frames.
+_PARTS = ("word", "first", "last", "rms", "voiced")
+_WORD, _FIRST_REGION, _LAST_REGION, _RMS, _VOICED_RMS = range(len(_PARTS))
+_STATISTICS = ("beg", "end", "avg", "min", "max")
+_BEGIN, _END, _MEAN, _MIN, _MAX = range(len(_STATISTICS))
+_SINGLES = ("pwl.first", "pwl.last", "slope.first", "slope.last", "frames")
+_FIRST_HEIGHT, _LAST_HEIGHT, _FIRST_SLOPE, _LAST_SLOPE, _VOICED_FRAMES = range(len(_SINGLES))
 
 
 @kernel
-def _summarise(values: Array, f0: Array, first: int, stop: int, voiced_only: bool, row: Array) -> None:
-    """The first, last, mean, least and greatest value over a range of frames."""
+def _summarise(values: Array, f0: Array, first: int, stop: int, voiced_only: bool, summary: Array) -> None:
+    """Fill in the _STATISTICS of a range of frames."""
     total, count = 0.0, 0
     for frame in range(first, stop):
         if f0[frame] > 0 or not voiced_only:
             value = values[frame]
             if count == 0:
-                row[0] = row[3] = row[4] = value
-            row[1], row[3], row[4] = value, min(row[3], value), max(row[4], value)
-            total, count = total + value, count + 1
+                summary[_BEGIN] = summary[_MIN] = summary[_MAX] = value
+            summary[_END] = value
+            summary[_MIN] = min(summary[_MIN], value)
+            summary[_MAX] = max(summary[_MAX], value)
+            total += value
+            count += 1
     if count:
-        row[2] = total / count
+        summary[_MEAN] = total / count
 
 
 @kernel
-def _measure(f0: Array, contour: Array, slope: Array, rms: Array, first: Array, stop: Array) -> Array:
-    table = np.full((len(first), len(_MEASURES)), np.nan, np.float32)
+def _measure(f0: Array, contour: Array, slope: Array, rms: Array, first: Array, stop: Array) -> tuple[Array, Array]:
+    """For each word, the _STATISTICS of its _PARTS, and its _SINGLES."""
+    summaries = np.full((len(first), len(_PARTS), len(_STATISTICS)), np.nan, np.float32)
+    singles = np.full((len(first), len(_SINGLES)), np.nan, np.float32)
     for word in range(len(first)):
-        row, low, high = table[word], first[word], stop[word]
-        _summarise(rms, f0, low, high, False, row[15:20])
+        low, high = first[word], stop[word]
+        _summarise(rms, f0, low, high, False, summaries[word, _RMS])
         while low < high and f0[low] <= 0:
             low += 1
         while low < high and f0[high - 1] <= 0:
@@ -56,17 +67,25 @@ def _measure(f0: Array, contour: Array, slope: Array, rms: Array, first: Array, 
                 first_end += 1
             while last_start > low and f0[last_start - 1] > 0:
                 last_start -= 1
-            _summarise(f0, f0, low, high, True, row[0:5])
-            _summarise(f0, f0, low, first_end, True, row[5:10])
-            _summarise(f0, f0, last_start, high, True, row[10:15])
-            _summarise(rms, f0, low, high, True, row[20:25])
-            row[25], row[26], row[27], row[28] = contour[low], contour[high - 1], slope[low], slope[high - 1]
-            row[29] = np.count_nonzero(f0[low:high])
-    return table
+            _summarise(f0, f0, low, high, True, summaries[word, _WORD])
+            _summarise(f0, f0, low, first_end, True, summaries[word, _FIRST_REGION])
+            _summarise(f0, f0, last_start, high, True, summaries[word, _LAST_REGION])
+            _summarise(rms, f0, low, high, True, summaries[word, _VOICED_RMS])
+            singles[word, _FIRST_HEIGHT] = contour[low]
+            singles[word, _LAST_HEIGHT] = contour[high - 1]
+            singles[word, _FIRST_SLOPE] = slope[low]
+            singles[word, _LAST_SLOPE] = slope[high - 1]
+            singles[word, _VOICED_FRAMES] = np.count_nonzero(f0[low:high])
+    return summaries, singles
 
 
 def _measures(f0: Array, contour: Array, slope: Array, rms: Array, first: Array, stop: Array) -> Columns:
-    return dict(zip(_MEASURES, _measure(f0, contour, slope, rms, first, stop).T))
+    summaries, singles = _measure(f0, contour, slope, rms, first, stop)
+    return dict(zip(_SINGLES, singles.T)) | {
+        f"{part}.{statistic}": summaries[:, row, column]
+        for row, part in enumerate(_PARTS)
+        for column, statistic in enumerate(_STATISTICS)
+    }
 
 
 def _voices(tracks: Tracks, first: Array, stop: Array, spurt: Array) -> Array:
@@ -95,6 +114,11 @@ def _corrected(f0: Array, voice: Array, first: Array, stop: Array) -> tuple[Arra
     return median_filter(corrected), baseline
 
 
+def _reset(level: Array, reach: int) -> Array:
+    """How much higher the words after each boundary are than those before it."""
+    return shifted(local_mean(level, 0, reach), 1) - local_mean(level, reach, 0)
+
+
 def _pitch_columns(measured: Columns, baseline: Array, voice: Array, spurt: Array) -> Columns:
     edges = {
         "first": measured["word.beg"],
@@ -121,21 +145,21 @@ def _pitch_columns(measured: Columns, baseline: Array, voice: Array, spurt: Arra
         columns[f"f0.ratio.{name}"] = value / reference
         columns[f"f0.logratio.{name}"] = np.log(value / reference)
     for region in ("first", "last"):
-        for measure in _REGION:
+        for measure in _STATISTICS:
             columns[f"f0.ratio.{region}_{measure}__baseline"] = measured[f"{region}.{measure}"] / baseline
         columns[f"f0.slope.{region}"] = measured[f"slope.{region}"]
     columns["f0.slope.diff.last__first"] = measured["slope.last"] - shifted(measured["slope.first"], 1)
     # Ours: measures against the voice's and the nearby speech's level, which need no speaker labels.
     level, last = np.log(measured["word.avg"]), np.log(measured["pwl.last"])
-    before, after = local_mean(level, 3, 0), shifted(local_mean(level, 0, 3), 1)
+    reset = _reset(level, _PITCH_REACH)
     return columns | {
         "f0.level": level - group_mean(level, voice)[voice],
         "f0.level.last": last - group_mean(level, voice)[voice],
         "f0.level.spurt": last - group_mean(level, spurt)[spurt],
         "f0.rise": last - np.log(measured["last.min"]),
         "f0.fall": np.log(measured["word.max"]) - last,
-        "f0.reset": after - before,
-        "f0.jump": np.abs(after - before),
+        "f0.reset": reset,
+        "f0.jump": np.abs(reset),
     }
 
 
@@ -147,8 +171,12 @@ def _energy_columns(measured: Columns, turn: Array) -> Columns:
             columns[f"{prefix}.{name}"] = measured[f"{part}.{measure}"]
             columns[f"{prefix}.{name}.norm"] = ratio(measured[f"{part}.{measure}"], turn_mean)
     level = np.log(measured["rms.max"] + 1e-5)
-    reset = shifted(local_mean(level, 0, 2), 1) - local_mean(level, 2, 0)
-    return columns | {"RMS.level": level - local_mean(level, 8, 0), "RMS.reset": reset, "RMS.jump": np.abs(reset)}
+    reset = _reset(level, _ENERGY_REACH)
+    return columns | {
+        "RMS.level": level - local_mean(level, _LEVEL_REACH, 0),
+        "RMS.reset": reset,
+        "RMS.jump": np.abs(reset),
+    }
 
 
 def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
@@ -157,7 +185,8 @@ def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
     start, end = recover_pauses(transcript.start, transcript.end, quiet)
     pause = gaps(start, end)
     first = np.minimum(to_frames(start), frames)
-    stop = np.minimum(to_frames(end + np.minimum(np.nan_to_num(pause), _TAIL)), frames) * ~np.isnan(start)
+    stop = np.minimum(to_frames(end + np.minimum(np.nan_to_num(pause), _TAIL)), frames)
+    stop[np.isnan(start)] = 0
     spurt = run_numbers(pause > _VOICE_PAUSE)
     voice = speaker_numbers(transcript.speakers, len(transcript))
     if not voice.any():
@@ -168,14 +197,14 @@ def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
     measured = _measures(f0, contour, slope, tracks.rms, first, stop)
     middle = (start + end) / 2
     timed = ~np.isnan(middle + shifted(middle, 1))
-    silence = longest_runs(quiet, to_frames(middle), to_frames(shifted(middle, 1)) * timed)[1] / FRAME_RATE
+    _, silent_frames = longest_runs(quiet, to_frames(middle), np.where(timed, to_frames(shifted(middle, 1)), 0))
     # Raw F0, since correcting octaves by the speaker's range would take away a question's highest rises.
     tails = tail.tail_measures(tracks.f0, tracks.low_rms, first[np.searchsorted(spurt, spurt)], stop)
     columns = {
         **_pitch_columns(measured, baseline, voice, spurt),
         **_energy_columns(measured, run_numbers(changes_voice)),
         **{f"f0.tail.{name}": values for name, values in zip(tail.NAMES, tails.T)},
-        "pause.silence": np.where(timed, silence, np.nan),
+        "pause.silence": np.where(timed, silent_frames / FRAME_RATE, np.nan),
         "turn.voice_change": changes_voice,
     }
     return {name: values.astype(np.float32) for name, values in columns.items()} | {"start": start, "end": end}
@@ -203,7 +232,7 @@ def listen(transcript: Transcript) -> Columns:
     return fitted_features(transcript, track_audio(transcript.audio))
 
 
-def names() -> list[str]:
+def acoustic_names() -> list[str]:
     nothing = np.zeros(1, np.float32)
-    columns = acoustic_features(Transcript.from_words(["a"]), Tracks(*[nothing] * 4))
+    columns = acoustic_features(Transcript.from_words(["a"]), Tracks(nothing, nothing, nothing, nothing))
     return [name for name in columns if name not in ("start", "end")]

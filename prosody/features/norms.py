@@ -11,6 +11,9 @@ import numpy as np
 
 from prosody.plumbing.arrays import Array
 
+_WORD_SECONDS, _LETTER_SECONDS = 0.06, 0.055
+_MORE_FOR_A_DIGIT = 4  # letters, since it is spoken as a word
+
 
 @lru_cache(maxsize=4096)
 def base_phone(symbol: str) -> str:
@@ -19,7 +22,8 @@ def base_phone(symbol: str) -> str:
 
 
 def duration_by_spelling(token: str) -> float:
-    return 0.06 + 0.055 * (len(token) + 4 * sum(map(str.isdigit, token)))
+    letters = len(token) + _MORE_FOR_A_DIGIT * sum(map(str.isdigit, token))
+    return _WORD_SECONDS + _LETTER_SECONDS * letters
 
 
 @dataclass(frozen=True)

@@ -68,4 +68,4 @@ def feature_names() -> list[str]:
     """Every feature of the current word."""
     from prosody.features import acoustic
 
-    return [*timing.NAMES, *phones.NAMES, *acoustic.names(), *overlap.NAMES]
+    return [*timing.NAMES, *phones.NAMES, *acoustic.acoustic_names(), *overlap.NAMES]

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from prosody.features.table import Columns, shifted
-from prosody.features.timing import gaps
+from prosody.features.timing import SPURT_PAUSE, gaps
 from prosody.plumbing.arrays import Array
 
 _SPURT_PAUSES = {"25": 0.25, "50": 0.5}
 _HORIZON = 10.0  # seconds
+_NEAR = 2  # seconds before and after a word's end in which the others' words are counted
 NAMES = (
     "overlap.n_overlap",
     *(f"overlap.spurt_{place}{size}" for place in ("end", "intern", "start") for size in _SPURT_PAUSES),
@@ -79,7 +80,8 @@ def _features(start: _Moments, end: _Moments, resumed: Array, pause_after: Array
         columns[f"overlap.spurt_intern{size}"] = overlapping(~opens & ~closes)
         columns[f"overlap.spurt_start{size}"] = overlapping(opens)
     onsets = _Events(their_start)
-    spurt_starts, spurt_ends = their_start.where(pause_before > 0.5), their_end.where(pause_after > 0.5)
+    spurt_starts = their_start.where(pause_before > SPURT_PAUSE)
+    spurt_ends = their_end.where(pause_after > SPURT_PAUSE)
     begun = onsets.before(end)
     columns |= {
         "overlap.in_pause": np.where(np.isnan(resumed), np.nan, onsets.before(end.at(resumed)) - begun).clip(0),
@@ -88,8 +90,8 @@ def _features(start: _Moments, end: _Moments, resumed: Array, pause_after: Array
         "overlap.since_spurt_start": _since_last(spurt_starts, end),
         "overlap.since_spurt_end": _since_last(spurt_ends, end),
         "overlap.to_spurt_end": _Events(spurt_ends).until_next(end),
-        "overlap.words_before": begun - onsets.before(end.at(end.time - 2)),
-        "overlap.words_after": onsets.before(end.at(end.time + 2)) - begun,
+        "overlap.words_before": begun - onsets.before(end.at(end.time - _NEAR)),
+        "overlap.words_after": onsets.before(end.at(end.time + _NEAR)) - begun,
     }
     return {name: np.where(np.isnan(start.time + end.time), np.nan, values) for name, values in columns.items()}
 
@@ -98,15 +100,18 @@ def overlap_features(times: Sequence[tuple[Array, Array]]) -> list[Columns]:
     """Columns for each channel, given its words' start and end times. It has none if no other channel has times."""
     timed = [(start[start <= end], end[start <= end]) for start, end in times]
     speaks = [bool(len(start)) for start, _ in timed]
-    if len(times) < 2 or not (speaking := sum(speaks)):
+    if len(times) < 2 or not any(speaks):
         return [{} for _ in times]
     sizes = [len(start) for start, _ in times]
     channel = np.repeat(np.arange(len(times)), sizes)
     start, end = (_Moments(np.concatenate(column), channel) for column in zip(*times))
     resumed = np.concatenate([shifted(own, 1) for own, _ in times])
     pause_after = np.nan_to_num(np.concatenate([gaps(*own) for own in timed]), nan=np.inf)
-    columns, stops = _features(start, end, resumed, pause_after), np.cumsum(sizes).tolist()
+    columns = _features(start, end, resumed, pause_after)
+    several_speak = sum(speaks) > 1
     return [
-        {name: values[stop - size : stop] for name, values in columns.items()} if speaking > own_speaks else {}
-        for size, stop, own_speaks in zip(sizes, stops, speaks)
+        {name: values[stop - size : stop] for name, values in columns.items()}
+        if several_speak or not own_speaks
+        else {}
+        for size, stop, own_speaks in zip(sizes, np.cumsum(sizes).tolist(), speaks)
     ]

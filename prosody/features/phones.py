@@ -10,7 +10,7 @@ from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Phones
 
 _SCALES = ("", ".norm", ".snorm")
-_PLACES = ("first_1st", "first_2nd", "last_1st", "last_2nd")
+_PLACES = {"first_1st": 1, "first_2nd": 2, "last_1st": 1, "last_2nd": 2}  # and the vowels that a word needs for each
 _FRACTILES = {"max_dur": 1.0, "med_dur": 0.5, "min_dur": 0.0, "75_dur": 0.75}
 _PRIOR_PHONES = 5  # a speaker's own mean counts fully only after many more than these
 NAMES = (
@@ -56,14 +56,14 @@ def phone_features(phones: Phones, speaker: Array, norms: Norms) -> Columns:
         return low + (high - low) * (place % 1)
 
     def total(values: Array, chosen: Array | bool = True) -> Array:
-        return np.bincount(word, values * chosen, size)
+        return np.bincount(word, np.where(chosen, values, 0), size)
 
     columns = {}
     for scale, usual in expected.items():
         values = ratio(duration, usual)[vowels]
         columns[f"vowel.avg_dur{scale}"] = group_mean(values, vowel_word, size)
         for place, index in places.items():
-            columns[f"vowel.dur.{place}{scale}"] = _pick(values, index, count >= int(place[-3]))
+            columns[f"vowel.dur.{place}{scale}"] = _pick(values, index, count >= _PLACES[place])
         for name, share in _FRACTILES.items():
             columns[f"vowel.{name}{scale}"] = fractile(values, share)
         rhyme = np.where(count > 0, total(duration, in_rhyme), np.nan)

@@ -22,11 +22,12 @@ GROUPS = {
 
 def split_name(name: str) -> tuple[int, str]:
     """`p.word.dur` is the column `word.dur` at offset -1."""
-    return (CONTEXTS[name[:2]], name[2:]) if name[:2] in CONTEXTS else (0, name)
+    head, dot, column = name.partition(".")
+    return (CONTEXTS[head + dot], column) if dot and head + dot in CONTEXTS else (0, name)
 
 
 def group_of(name: str) -> str:
-    column = split_name(name)[1]
+    _, column = split_name(name)
     return "other" if column == "word.start" else GROUPS[column.split(".")[0]]
 
 

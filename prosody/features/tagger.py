@@ -15,13 +15,16 @@ from prosody.plumbing.arrays import Array, find_sorted
 _BLOCK = 4096
 # The ending (or whole word, for 0) that is looked at, and at which offsets.
 _VIEWS = {0: (-2, -1, 0, 1, 2), 1: (0,), 2: (-1, 0, 1), 3: (-1, 0, 1), 4: (0,)}
+_REACH = 2  # the furthest of those offsets
+_BEGINNING = 2  # letters
 
 
 def spelling_keys(tokens: Sequence[str]) -> Array:
-    columns = [hashed([f"^{token[:2]}" for token in tokens])]
+    columns = [hashed([f"^{token[:_BEGINNING]}" for token in tokens])]
     for size, offsets in _VIEWS.items():
-        padded = np.pad(hashed([f"{size}{token[-size:]}" for token in tokens]), 2)
-        columns += [padded[2 + offset : 2 + offset + len(tokens)] + np.uint64(offset + 2) for offset in offsets]
+        padded = np.pad(hashed([f"{size}{token[-size:]}" for token in tokens]), _REACH)
+        firsts = [_REACH + offset for offset in offsets]
+        columns += [padded[first : first + len(tokens)] + np.uint64(first) for first in firsts]
     return np.column_stack(columns)
 
 

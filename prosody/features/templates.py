@@ -9,6 +9,8 @@ import numpy as np
 from prosody.plumbing.arrays import Array
 
 _REACH = 3
+_KEYS_PER_STREAM = 100  # more than there are templates
+_DIFFERS, _REPEATS = np.uint64(1), np.uint64(2)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -29,12 +31,13 @@ def template_keys(streams: Sequence[Sequence[str]], order: int) -> Array:
     for number, stream in enumerate(streams):
         padded = np.pad(hashed(stream), _REACH)
         for template, offsets in enumerate(templates(order)):
-            key = np.full(size, 1 + 100 * number + template, np.uint64)
+            key = np.full(size, 1 + _KEYS_PER_STREAM * number + template, np.uint64)
             for offset in offsets:
                 key = (key * _MIX) ^ padded[_REACH + offset : _REACH + offset + size]
             columns.append(key * _MIX)
         if number == 0:
-            columns.append(1 + (padded[_REACH:-_REACH] == padded[_REACH + 1 : 1 - _REACH]).astype(np.uint64))
+            own, following = padded[_REACH:-_REACH], padded[_REACH + 1 : 1 - _REACH]
+            columns.append(np.where(own == following, _REPEATS, _DIFFERS))
     return np.column_stack(columns)
 
 

@@ -7,6 +7,7 @@ from prosody.plumbing.arrays import Array
 
 SPURT_PAUSE = 0.5
 _ABUTTING = 0.005
+_CLEAR_PAUSE, _LONGEST_PAUSE = 0.1, 3  # the range of the pauses that set the usual length
 _NEARBY = 40  # words on each side
 NAMES = (
     "pause.after",
@@ -60,7 +61,8 @@ def timing_features(start: Array, end: Array, usual: Array, speaker: Array, inte
     norm = duration / usual
     stretch = np.log(norm)
     pace = local_mean(np.clip(np.log(interval / usual), -1, 1), _NEARBY, _NEARBY)
-    long_pauses = local_mean(np.where(pause > 0.1, np.log(np.clip(pause, 0.1, 3)), np.nan), _NEARBY, _NEARBY)
+    log_pause = np.log(np.clip(pause, _CLEAR_PAUSE, _LONGEST_PAUSE))
+    long_pauses = local_mean(np.where(pause > _CLEAR_PAUSE, log_pause, np.nan), _NEARBY, _NEARBY)
     change = np.append(speaker[1:] != speaker[:-1], False)[: len(start)]
     ends_turn = change | (interjected & (pause > SPURT_PAUSE))
     turn = run_numbers(ends_turn)

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from prosody.lm import UNKNOWN
-from prosody.lm.table import MAX_ORDER, NgramTable
+from prosody.lm.table import EMPTY_CONTEXT, MAX_ORDER, NgramTable
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.plumbing.files import PathLike, read_lines, write_bytes
 
 _LN10 = math.log(10)
 _BLOCK = 100_000
+_UNKNOWN_NODE = 1
 _UNKNOWN_LOG10 = -10.0  # for a closed vocabulary
+NEVER_LOG10 = -99  # how ARPA files write the logarithm of 0
 
 
 def _blocks(table: NgramTable) -> Iterator[str]:
@@ -58,16 +60,21 @@ def _entries(path: PathLike) -> Iterator[tuple[int, tuple[str, ...], float, floa
                     raise ValueError
             except ValueError:
                 raise at_line(path, number, f"expected a log-probability, {length} words and a back-off") from None
-            yield number, tuple(fields[1 : length + 1]), max(float(fields[0]), -99), max(backoff, -99)
+            yield number, tuple(fields[1 : length + 1]), max(float(fields[0]), NEVER_LOG10), max(backoff, NEVER_LOG10)
     raise ProsodyError(f"{path} is not a whole ARPA file: it has no \\end\\ line")
 
 
 def read_arpa(path: PathLike) -> NgramTable:
-    node_of: dict[tuple[str, ...], int] = {(): 0, (UNKNOWN,): 1}
-    rows, vocabulary, sizes = [(0, 0, 0.0, 0.0), (0, 0, _UNKNOWN_LOG10, 0.0)], [UNKNOWN], [1]
+    node_of: dict[tuple[str, ...], int] = {(): EMPTY_CONTEXT, (UNKNOWN,): _UNKNOWN_NODE}
+    rows = [
+        (EMPTY_CONTEXT, 0, 0.0, 0.0),
+        (EMPTY_CONTEXT, 0, _UNKNOWN_LOG10, 0.0),
+    ]  # by node: context, word, log-probability, back-off
+    vocabulary, sizes = [UNKNOWN], [1]
     for number, ngram, log_prob, backoff in _entries(path):
         if ngram in ((UNKNOWN,), ("<UNK>",)):
-            rows[1], node_of[ngram] = (0, 0, log_prob, backoff), 1
+            node_of[ngram] = _UNKNOWN_NODE
+            rows[_UNKNOWN_NODE] = (EMPTY_CONTEXT, 0, log_prob, backoff)
             continue
         node_of[ngram] = len(rows)
         if len(ngram) == 1:

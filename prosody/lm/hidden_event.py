@@ -86,7 +86,8 @@ def forward_backward(scores: Array, evidence: Array) -> Array:
         boundary = total = 0.0
         for state in range(states):
             joint = alpha[i + 1, state] * beta[state]
-            boundary, total = boundary + joint * (state & 1), total + joint
+            total += joint
+            boundary += joint if state & 1 else 0.0
             following = 2 * state % states
             earlier[state] = weight[i, state, 0] * beta[following] + weight[i, state, 1] * beta[following + 1]
         posteriors[i] = boundary / total

@@ -9,10 +9,12 @@ from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike
 
+_MAGIC = b"mmap lm"
+
 
 def is_kenlm_binary(path: PathLike) -> bool:
     with open(path, "rb") as stream:
-        return stream.read(7) == b"mmap lm"
+        return stream.read(len(_MAGIC)) == _MAGIC
 
 
 class KenlmModel:

@@ -11,8 +11,10 @@ from prosody.lm import UNKNOWN
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.kernels import kernel
 
-ROOT = 0  # the empty context
+EMPTY_CONTEXT = 0  # its node
 MAX_ORDER = 6
+_KEY, _NODE = range(2)  # the columns of a slot; a key is a context node in its upper 32 bits, and a word
+_GOLDEN = 0x9E3779B97F4A7C15  # the multiplier of Fibonacci hashing
 Compiled = tuple[Array, Array, Array, Array, Array]
 
 
@@ -20,8 +22,8 @@ Compiled = tuple[Array, Array, Array, Array, Array]
 def _slot(slots: Array, key: int) -> int:
     """The slot that holds a key, or the free one where it would go."""
     mask = len(slots) - 1
-    slot = np.int64((np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
-    while slots[slot, 0] != key and slots[slot, 0] >= 0:
+    slot = np.int64((np.uint64(key) * np.uint64(_GOLDEN)) >> np.uint64(32)) & mask
+    while slots[slot, _KEY] != key and slots[slot, _KEY] >= 0:
         slot = (slot + 1) & mask
     return slot  # type: ignore[return-value]
 
@@ -31,8 +33,8 @@ def advance(model: Compiled, state: int, word: int) -> tuple[float, int]:
     """log P(word | state), and the state after the word: the longest context that the model can use."""
     slots, log_prob, backoff, shorter, state_after = model
     cost = 0.0
-    while state != ROOT:
-        node = slots[_slot(slots, (state << 32) | word), 1]
+    while state != EMPTY_CONTEXT:
+        node = slots[_slot(slots, (state << 32) | word), _NODE]
         if node >= 0:
             return cost + log_prob[node], state_after[node]
         cost += backoff[state]
@@ -47,13 +49,13 @@ def _compile(context: Array, word: Array, backoff: Array, size: int) -> tuple[Ar
     is_state = backoff != 0
     is_state[context] = True
     for node in range(1, len(word)):
-        if context[node] != ROOT:
+        if context[node] != EMPTY_CONTEXT:
             key = (np.int64(context[node]) << 32) | word[node]
             slot = _slot(slots, key)
-            slots[slot, 0], slots[slot, 1] = key, node
+            slots[slot, _KEY], slots[slot, _NODE] = key, node
             suffix, found = shorter[context[node]], -1
-            while suffix != ROOT and found < 0:
-                found = slots[_slot(slots, (np.int64(suffix) << 32) | word[node]), 1]
+            while suffix != EMPTY_CONTEXT and found < 0:
+                found = slots[_slot(slots, (np.int64(suffix) << 32) | word[node]), _NODE]
                 suffix = shorter[suffix]
             shorter[node] = found if found >= 0 else word[node] + 1
         state_after[node] = node if is_state[node] else state_after[shorter[node]]
@@ -64,7 +66,7 @@ def _compile(context: Array, word: Array, backoff: Array, size: int) -> tuple[Ar
 def _score_rows(model: Compiled, ngrams: Array) -> Array:
     scores = np.zeros(len(ngrams))
     for row in range(len(ngrams)):
-        state = ROOT
+        state = EMPTY_CONTEXT
         for word in ngrams[row]:
             if word >= 0:
                 scores[row], state = advance(model, state, word)
@@ -88,7 +90,10 @@ class NgramTable:
         """A unigram model in which all words are equally likely."""
         nodes = len(vocabulary) + 1
         log_prob = np.append(0, np.full(len(vocabulary), -np.log(len(vocabulary)))).astype(np.float32)
-        context, word = np.full(nodes, ROOT, np.int32), np.append(0, np.arange(len(vocabulary))).astype(np.int32)
+        context, word = (
+            np.full(nodes, EMPTY_CONTEXT, np.int32),
+            np.append(0, np.arange(len(vocabulary))).astype(np.int32),
+        )
         return cls(vocabulary, [len(vocabulary)], context, word, log_prob, np.zeros(nodes, np.float32))
 
     @property
@@ -101,7 +106,7 @@ class NgramTable:
 
     @cached_property
     def compiled(self) -> Compiled:
-        size = 1 << (3 * sum(self.sizes[1:]) // 2 + 1).bit_length()
+        size = 1 << (3 * sum(self.sizes[1:]) // 2 + 1).bit_length()  # at most two thirds full
         slots, shorter, state_after = _compile(self.context, self.word, self.backoff, size)
         return slots, self.log_prob, self.backoff, shorter, state_after
 

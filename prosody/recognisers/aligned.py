@@ -6,19 +6,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Phones, Transcript
+
+
+class AlignedPhone(NamedTuple):
+    symbol: str
+    start: float
+    end: float
 
 
 class AlignedWord(NamedTuple):
     word: str
     start: float
     end: float
-    phones: list[tuple[str, float, float]]
+    phones: Sequence[tuple[str, float, float]]  # as `AlignedPhone`
+
+
+def _times(items: Sequence[AlignedPhone | AlignedWord]) -> tuple[Array, Array]:
+    return np.array([item.start for item in items], float), np.array([item.end for item in items], float)
 
 
 def with_alignment(transcript: Transcript, words: Sequence[AlignedWord]) -> Transcript:
-    rows = [(number, *phone) for number, word in enumerate(words) for phone in word.phones]
-    times = np.array([row[2:] for row in rows], float).reshape(-1, 2)
-    phones = Phones([row[1] for row in rows], np.array([row[0] for row in rows], int), *times.T)
-    start, end = np.array([word[1:3] for word in words], float).reshape(-1, 2).T
+    spoken = [AlignedPhone(*phone) for word in words for phone in word.phones]
+    owners = np.array([number for number, word in enumerate(words) for _ in word.phones], int)
+    phones = Phones([phone.symbol for phone in spoken], owners, *_times(spoken))
+    start, end = _times(words)
     return replace(transcript, words=[word.word for word in words], start=start, end=end, phones=phones)

@@ -1,5 +1,7 @@
 """Forced alignment of long recordings: cut where a recogniser agrees with the text, and align each piece."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from prosody.acoustics.audio import read_samples
@@ -11,22 +13,30 @@ from prosody.transcripts.transcript import Transcript
 
 _SHORTEST, _SEARCHED = 6.0, 10.0  # seconds
 _LONGEST = 120.0  # the phone pass needs memory for every pair of frame and state
+_SURE_RUN = 3  # right words in a row, which are no accident
+
+
+class _Gap(NamedTuple):
+    words_before: int
+    start: float
+    end: float
 
 
 def anchors(reference: Transcript, hypothesis: Transcript) -> list[tuple[int, float]]:
     """Places to cut, as the number of words before and the time: wide gaps between rightly recognised words."""
     found = [
-        (word, hypothesis.end[heard - 1], hypothesis.start[heard])
+        _Gap(word, hypothesis.end[heard - 1], hypothesis.start[heard])
         for equal, ours, theirs in stretches(reference.words, hypothesis.words)
-        if equal and len(ours) >= 3
+        if equal and len(ours) >= _SURE_RUN
         for word, heard in zip(ours[1:], theirs[1:])
     ]
-    chosen = [(0, 0.0)]
-    times = np.array([end for _, end, _ in found])
-    while (first := int(np.searchsorted(times, chosen[-1][1] + _SHORTEST))) < len(found):
+    chosen, latest = [(0, 0.0)], 0.0
+    times = np.array([gap.start for gap in found])
+    while (first := int(np.searchsorted(times, latest + _SHORTEST))) < len(found):
         stop = int(np.searchsorted(times, times[first] + _SEARCHED))
-        word, end, resumed = max(found[first:stop], key=lambda anchor: anchor[2] - anchor[1])
-        chosen.append((word, (end + resumed) / 2))
+        widest = max(found[first:stop], key=lambda gap: gap.end - gap.start)
+        latest = (widest.start + widest.end) / 2
+        chosen.append((widest.words_before, latest))
     return chosen
 
 

@@ -14,13 +14,15 @@ from pocketsphinx import Decoder
 from prosody.acoustics.audio import read_samples
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.files import write_text
-from prosody.recognisers.aligned import AlignedWord, with_alignment
+from prosody.recognisers.aligned import AlignedPhone, AlignedWord, with_alignment
 from prosody.recognisers.chunks import RATE, chunk_name, chunks
 from prosody.transcripts.transcript import AudioSource, Transcript
 from prosody.transcripts.words import token_of
 
 FRAME = 0.01
-_BEST_SHARE = 0.8
+_BEST_SHARE = 0.8  # of the posteriors, for the 1-best
+_FULL_SCALE, _DITHER = 32767, 3  # in steps of 16-bit samples
+_SHORTEST_KNOWN = 3  # letters of a word that is looked for inside another
 _LETTER_SOUNDS = dict(
     zip("abcdefghijklmnopqrstuvwxyz", "AE,B,K,D,EH,F,G,HH,IH,JH,K,L,M,N,OW,P,K,R,S,T,AH,V,W,K S,IY,Z".split(","))
 )
@@ -39,10 +41,12 @@ def _aligner() -> Decoder:
 
 def _run(decoder: Decoder, samples: Array) -> None:
     # Digital silence would wreck the cepstral mean, so add a faint noise.
-    dither = np.random.default_rng(0).normal(0, 3, len(samples))
+    dither = np.random.default_rng(0).normal(0, _DITHER, len(samples))
     decoder.reinit_feat()  # or the noise estimate carries over, and results depend on the job's history
     decoder.start_utt()
-    decoder.process_raw(np.clip(samples * 32767 + dither, -32768, 32767).astype("<i2").tobytes(), full_utt=True)
+    decoder.process_raw(
+        np.clip(samples * _FULL_SCALE + dither, -_FULL_SCALE - 1, _FULL_SCALE).astype("<i2").tobytes(), full_utt=True
+    )
     decoder.end_utt()
 
 
@@ -54,7 +58,8 @@ def pronounce(token: str) -> str:
     phones = []
     for rest in re.findall(r"[a-z']+", unicodedata.normalize("NFKD", spelled)):
         while rest:
-            size = next((n for n in range(len(rest), 2, -1) if _aligner().lookup_word(rest[:n])), 1)
+            sizes = reversed(range(_SHORTEST_KNOWN, len(rest) + 1))
+            size = next((n for n in sizes if _aligner().lookup_word(rest[:n])), 1)
             phones.append(_aligner().lookup_word(rest[:size]) if size > 1 else _LETTER_SOUNDS.get(rest[0], ""))
             rest = rest[size:]
     return " ".join(" ".join(phones).split()) or "AH"
@@ -77,8 +82,10 @@ def align(samples: Array, words: Sequence[str], offset: float) -> list[AlignedWo
     aligned: list[AlignedWord] = []
     for entry in decoder.get_alignment():
         if token_of(entry.name) and len(aligned) < len(words):
-            phones = [(p.name, offset + p.start * FRAME, offset + (p.start + p.duration) * FRAME) for p in entry]
-            aligned.append(AlignedWord(words[len(aligned)], phones[0][1], phones[-1][2], phones))
+            phones = [
+                AlignedPhone(p.name, offset + p.start * FRAME, offset + (p.start + p.duration) * FRAME) for p in entry
+            ]
+            aligned.append(AlignedWord(words[len(aligned)], phones[0].start, phones[-1].end, phones))
     return aligned if len(aligned) == len(words) else None
 
 
@@ -93,9 +100,12 @@ def _favouring(slf: str, path: list[Any]) -> str:
     links = set(zip(visited, visited[1:]))
 
     def mixed(link: re.Match[str]) -> str:
-        return f"{link[1]}{(1 - _BEST_SHARE) * float(link[4]) + _BEST_SHARE * ((link[2], link[3]) in links):g}"
+        posterior = (1 - _BEST_SHARE) * float(link["posterior"])
+        if (link["source"], link["target"]) in links:
+            posterior += _BEST_SHARE
+        return f"{link['fields']}{posterior:g}"
 
-    return re.sub(r"(S=(\d+)\tE=(\d+)\ta=\S+\tp=)(\S+)", mixed, slf)
+    return re.sub(r"(?P<fields>S=(?P<source>\d+)\tE=(?P<target>\d+)\ta=\S+\tp=)(?P<posterior>\S+)", mixed, slf)
 
 
 def recognise(recording: str, channel: str, audio: AudioSource, folder: Path) -> Transcript:
@@ -120,5 +130,6 @@ def recognise(recording: str, channel: str, audio: AudioSource, folder: Path) ->
             write_text(plain.with_suffix(".slf.gz"), _favouring(plain.read_text(), list(decoder.seg())))
             plain.unlink()
             print(name, recording, offset, stop / RATE, channel, file=segments)
-            words += best and (align(samples[first:stop], [word.word for word in best], offset) or best)
+            if best:
+                words += align(samples[first:stop], [word.word for word in best], offset) or best
     return with_alignment(Transcript.from_words([], None, None, recording, channel, audio=audio), words)

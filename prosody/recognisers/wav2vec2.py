@@ -36,20 +36,23 @@ def log_posteriors(samples: Array) -> Array:
 
 def greedy_words(best: list[str]) -> list[tuple[str, int, int]]:
     """Each word with its first frame and one past its last, from the best symbol of each frame."""
-    words, letters, first, stop = [], "", 0, 0
+    words, letters = [], ""
+    first = stop = 0
     for frame, (previous, symbol) in enumerate(zip([BLANK, *best], [*best, SPACE])):
         if symbol == SPACE and letters:
             words.append((letters, first, stop))
             letters = ""
         elif symbol != SPACE and not symbol.startswith("<"):
-            first, stop = first if letters else frame, frame + 1
+            first = first if letters else frame
+            stop = frame + 1
             letters += symbol if symbol != previous else ""
     return words
 
 
 def recognise(recording: str, channel: str, audio: AudioSource, folder: Path) -> Transcript:
     """Also keeps each chunk's posteriors, from which k2 builds lattices."""
-    samples, symbols = read_samples(audio, RATE), _load()[1]
+    samples = read_samples(audio, RATE)
+    _, symbols = _load()
     words, start, end = [], [], []
     (folder / "posteriors").mkdir(exist_ok=True)
     (folder / "tokens.txt").write_text("".join(f"{symbol} {n}\n" for n, symbol in enumerate(symbols)))

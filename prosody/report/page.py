@@ -19,6 +19,7 @@ from prosody.scoring.metrics import Score, sweep
 from prosody.transcripts.transcript import Transcript
 
 _SPEAKERS, _FEATURES = 30, 15
+_NOTHING, _SAID, _MISSED, _HIT = range(4)  # in the order of VERDICTS in page.js
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,16 @@ def _curve(posteriors: Array, truth: Array) -> list[list[float]]:
     return np.column_stack([hits / max(truth.sum(), 1), hits / (hits + false_alarms)]).round(4).tolist()
 
 
+def _verdicts(shown: Transcript, truth: Transcript | None) -> Array:
+    """Without a reference, each boundary is only one that was said."""
+    said = shown.boundaries
+    if truth is None:
+        return np.where(said, _SAID, _NOTHING)
+    verdicts = np.select([said & truth.boundaries, truth.boundaries, said], [_HIT, _MISSED, _SAID], _NOTHING)
+    return np.where(truth.is_scored, verdicts, _NOTHING)
+
+
 def _channel(shown: Transcript, truth: Transcript | None) -> dict[str, Any]:
-    verdicts = shown.boundaries * 1 if truth is None else (shown.boundaries + 2 * truth.boundaries) * truth.is_scored
     marks = {
         name: values.astype(int).tolist() for name, values in (shown.annotations or {}).items() if values.dtype == bool
     }
@@ -54,7 +63,7 @@ def _channel(shown: Transcript, truth: Transcript | None) -> dict[str, Any]:
         "start": _numbers(shown.start, 2),
         "end": _numbers(shown.end, 2),
         "probability": _numbers(shown.boundaries if shown.su_prob is None else shown.su_prob, 2),
-        "verdict": verdicts.tolist(),
+        "verdict": _verdicts(shown, truth).tolist(),
         "sentences": shown.spans(),
         "speakers": shown.speakers,
         "marks": marks,
@@ -67,11 +76,8 @@ def _channel(shown: Transcript, truth: Transcript | None) -> dict[str, Any]:
 
     tracks = track_audio(shown.audio)
     heard = placed_in_audio(shown, tracks)
-    return (
-        entry
-        | media(shown.audio, tracks)
-        | {"heard": {"start": _numbers(heard.start, 2), "end": _numbers(heard.end, 2)}}
-    )
+    heard_times = {"start": _numbers(heard.start, 2), "end": _numbers(heard.end, 2)}
+    return entry | media(shown.audio, tracks) | {"heard": heard_times}
 
 
 def write_report(
@@ -86,7 +92,7 @@ def write_report(
         "scored": truths is not None,
         "models": [(name, score.as_dict()) for name, score in findings.models.items()],
         "speakers": [(name, score.as_dict()) for name, score in by_speaker(findings.comparisons).items()][:_SPEAKERS],
-        "curves": [(name, _curve(*pair)) for name, pair in findings.curves.items() if len(pair[1])],
+        "curves": [(name, _curve(said, truth)) for name, (said, truth) in findings.curves.items() if len(truth)],
         "usage": list(findings.usage.items())[:_FEATURES],
         "groups": list(groups.items()),
         "channels": [_channel(*pair) for pair in zip_longest(shown, truths or [])],

@@ -15,6 +15,7 @@ from prosody.transcripts.words import split_marks, token_of
 MAX_DISTANCE = 2.0  # seconds between a reference boundary and the word that takes it
 _LONGEST_SPELLED = 200  # words; the letters of a longer stretch without one right word are unrelated
 _FAR = 0.25  # with this share of errors for sure, searching a narrow band first only wastes time
+_NARROWEST_BAND = 64  # one machine word
 
 
 def _numbered(*sequences: Sequence[str]) -> list[list[int]]:
@@ -34,17 +35,17 @@ def _edits(reference: Sequence[str], hypothesis: Sequence[str]) -> Editops:
     numbers = _numbered(reference, hypothesis)
     least = _least_errors(*numbers)
     is_far = least > _FAR * max(map(len, numbers))
-    return Levenshtein.editops(*numbers, score_hint=None if is_far else max(2 * least, 64))
+    return Levenshtein.editops(*numbers, score_hint=None if is_far else max(2 * least, _NARROWEST_BAND))
 
 
 def _stretches(edits: Editops) -> Iterator[tuple[bool, range, range]]:
-    done = (0, 0)
+    ours = theirs = 0  # the words that are done
     for block in edits.as_matching_blocks():
-        if (block.a, block.b) != done:
-            yield False, range(done[0], block.a), range(done[1], block.b)
-        done = (block.a + block.size, block.b + block.size)
+        if (block.a, block.b) != (ours, theirs):
+            yield False, range(ours, block.a), range(theirs, block.b)
+        ours, theirs = block.a + block.size, block.b + block.size
         if block.size:
-            yield True, range(block.a, done[0]), range(block.b, done[1])
+            yield True, range(block.a, ours), range(block.b, theirs)
 
 
 def stretches(reference: Sequence[str], hypothesis: Sequence[str]) -> Iterator[tuple[bool, range, range]]:

@@ -8,6 +8,9 @@ import numpy as np
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Unit
 
+_CALIBRATION_BINS = 10
+_BELOW_LOWEST = 1e-3  # stands in for the gap to a next score, so that the last threshold lets all pass
+
 
 def _percent(part: float, whole: float, empty: float = 0.0) -> float:
     return 100 * part / whole if whole else empty
@@ -58,7 +61,7 @@ class Score:
 
     @property
     def precision(self) -> float:
-        return _percent(self.hits, self.hits + self.false_alarms, 100.0 * (not self.misses))
+        return _percent(self.hits, self.hits + self.false_alarms, 0.0 if self.misses else 100.0)
 
     @property
     def recall(self) -> float:
@@ -99,18 +102,15 @@ def sign_test(first_right: Array, second_right: Array) -> tuple[int, int, float]
     from scipy.special import bdtr
 
     first, second = int((first_right & ~second_right).sum()), int((second_right & ~first_right).sum())
-    return (
-        first,
-        second,
-        min(1.0, 2 * float(bdtr(min(first, second), first + second, 0.5))) if first + second else 1.0,
-    )
+    p = min(1.0, 2 * float(bdtr(min(first, second), first + second, 0.5))) if first + second else 1.0
+    return first, second, p
 
 
 def sweep(scores: Array, truth: Array) -> tuple[Array, Array, Array]:
     """Thresholds from high to low, between the distinct scores, with the hits and false alarms above each."""
     values, index = np.unique(-scores, return_inverse=True)
     hits, said = np.cumsum(np.bincount(index, truth)), np.cumsum(np.bincount(index))
-    return -(values + np.append(values[1:], values[-1] + 1e-3)) / 2, hits, said - hits
+    return -(values + np.append(values[1:], values[-1] + _BELOW_LOWEST)) / 2, hits, said - hits
 
 
 def best_threshold(scores: Array, truth: Array, criterion: str) -> float:
@@ -121,7 +121,7 @@ def best_threshold(scores: Array, truth: Array, criterion: str) -> float:
 
 def calibration_error(probability: Array, truth: Array) -> float:
     """In percent: how far the boundary rate is from the mean probability, over ten bins weighted by size."""
-    bins = np.minimum(probability * 10, 9).astype(int)
+    bins = np.minimum(probability * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
     return 100 * float(np.abs(np.bincount(bins, probability - truth)).sum()) / max(len(truth), 1)
 
 

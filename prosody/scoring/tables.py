@@ -9,11 +9,9 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     """The first column is text and the others are figures. Floats get two decimals."""
 
     def cell(value: object) -> str:
-        return (
-            f"{value:.2f}"
-            if isinstance(value, float)
-            else " ".join(str(value).replace("|", "\\|").replace("<", "&lt;").split())
-        )
+        if isinstance(value, float):
+            return f"{value:.2f}"
+        return " ".join(str(value).replace("|", "\\|").replace("<", "&lt;").split())
 
     cells = [list(map(cell, row)) for row in (header, *rows)]
     widths = [max(3, *map(len, column)) for column in zip(*cells)]

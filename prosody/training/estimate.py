@@ -5,22 +5,23 @@ n-grams, not the length of the text. Past `max_ngrams` of one order, the rarest 
 """
 
 import tempfile
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 
 from prosody.lm import END, START, UNKNOWN
+from prosody.lm.arpa import NEVER_LOG10
 from prosody.lm.table import MAX_ORDER, NgramTable
 from prosody.plumbing.arrays import Array, find_sorted
 from prosody.plumbing.errors import ProsodyError
 
 MAX_NGRAMS = 20_000_000
 _BLOCK = 4_000_000  # tokens
-_START, _END = 1, 2
+_UNKNOWN, _START, _END, _FIRST_WORD = range(4)  # ids
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)  # for text too small or too regular to estimate them from
 
 
@@ -44,11 +45,26 @@ class _Order:
         return find_sorted(self.keys, keys)
 
 
+class _Nodes(NamedTuple):
+    """One order's part of an `NgramTable`."""
+
+    context: Array
+    word: Array
+    log_prob: Array
+    backoff: Array
+
+    @classmethod
+    def of(cls, context: Array, word: Array, log_prob: Array) -> "_Nodes":
+        no_backoff = np.zeros(len(word), np.float32)
+        return cls(context.astype(np.int32), word.astype(np.int32), log_prob.astype(np.float32), no_backoff)
+
+
 def _store(lines: Iterable[Sequence[str]], known: Sequence[str], store: IO[bytes]) -> tuple[list[str], list[int]]:
     """Write the lines as ids. Returns the vocabulary and the sizes of the blocks, which hold whole lines."""
-    ids: dict[str, int] = defaultdict(count(3).__next__, {UNKNOWN: 0, START: _START, END: _END})
+    ids: dict[str, int] = defaultdict(count(_FIRST_WORD).__next__, {UNKNOWN: _UNKNOWN, START: _START, END: _END})
     sizes: list[int] = []
-    deque(map(ids.__getitem__, known), 0)
+    for word in known:
+        ids[word]  # looking a word up gives it an id
     block: list[int] = []
 
     def flush() -> None:
@@ -67,7 +83,7 @@ def _store(lines: Iterable[Sequence[str]], known: Sequence[str], store: IO[bytes
 def _blocks(store: IO[bytes], sizes: list[int]) -> Iterator[Array]:
     store.seek(0)
     for size in sizes:
-        yield np.frombuffer(store.read(4 * size), np.int32).astype(np.int64)
+        yield np.frombuffer(store.read(size * np.int32().itemsize), np.int32).astype(np.int64)
 
 
 def _keys(words: Array, lower: list[_Order]) -> Array:
@@ -104,10 +120,10 @@ def _drop(order: _Order, dropped: Array) -> None:
 
 def _discounts(counts: Array) -> Array:
     """What is taken from a count of 0, 1, 2 and more (Chen and Goodman 1998)."""
-    seen = np.bincount(np.minimum(counts, 5), minlength=6)[1:5].astype(float)
-    if seen[:3].all():
-        sizes = np.arange(1, 4)
-        discounts = sizes - (sizes + 1) * seen[0] / (seen[0] + 2 * seen[1]) * seen[1:] / seen[:3]
+    n1, n2, n3, n4 = (float(np.count_nonzero(counts == times)) for times in (1, 2, 3, 4))
+    if n1 and n2 and n3:
+        sizes = np.array([1, 2, 3])
+        discounts = sizes - (sizes + 1) * n1 / (n1 + 2 * n2) * np.array([n2, n3, n4]) / np.array([n1, n2, n3])
         if ((discounts > 0) & (discounts <= sizes)).all():
             return np.append(0, discounts)
     return np.append(0, _FALLBACK_DISCOUNTS)
@@ -138,7 +154,7 @@ def estimate(
             _drop(longer, suffix < 0)  # only where the suffix was itself dropped
             orders.append(longer)
             suffixes.append(suffix[suffix >= 0])
-    if orders[0].counts[3:].sum() == 0:
+    if orders[0].counts[_FIRST_WORD:].sum() == 0:
         raise ProsodyError("there is no text to estimate a language model from")
     return _smoothed(list(vocabulary), orders, suffixes, smoothing == "kneser-ney", min_count)
 
@@ -149,7 +165,7 @@ def _smoothed(
     lower_probability = np.array([1 / (len(vocabulary) - 1)])  # uniform over all but <s>
     opens_line = orders[0].word == _START
     lower_node, node_count = np.zeros(1, np.int64), 1
-    columns: list[list[Array]] = [[np.zeros(1, np.int32), np.zeros(1, np.int32), *np.zeros((2, 1), np.float32)]]
+    levels = [_Nodes.of(np.zeros(1), np.zeros(1), np.zeros(1))]  # the root
     lower_kept = np.ones(1, bool)
     for depth, (order, suffix) in enumerate(zip(orders, suffixes)):
         context, counts, contexts = order.context, order.counts, len(lower_probability)
@@ -159,17 +175,22 @@ def _smoothed(
             counts = np.where(opens_line, counts, np.maximum(preceders, counts > 0))
         counts = counts if depth else np.where(opens_line, 0, counts)
         kept = (order.counts >= min_count) | (depth == 0)
-        own = (counts - _discounts(counts)[np.minimum(counts, 3)] if kneser_ney else counts) * kept
-        total = np.bincount(context, counts if kneser_ney else counts + (counts > 0), contexts)
+        if kneser_ney:
+            own, mass = counts - _discounts(counts)[np.minimum(counts, 3)], counts
+        else:  # each distinct word after a context counts once more, for the words not seen there
+            own, mass = counts, np.where(counts > 0, counts + 1, 0)
+        own = np.where(kept, own, 0)
+        total = np.bincount(context, mass, contexts)
         total = total + (0 if order.lost is None else order.lost)
         total[total == 0] = 1
         left_over = 1 - np.bincount(context, own, contexts) / total
         probability = own / total[context] + left_over[context] * lower_probability[suffix]
-        columns[-1][3] = np.log(left_over[lower_kept]).astype(np.float32) * bool(depth)
-        log_prob = np.log(probability[kept]).astype(np.float32)
-        nodes = lower_node[context[kept]].astype(np.int32), order.word[kept].astype(np.int32)
-        columns.append([*nodes, log_prob, np.zeros(len(log_prob), np.float32)])
+        if depth:
+            levels[-1].backoff[:] = np.log(left_over[lower_kept])
+        levels.append(_Nodes.of(lower_node[context[kept]], order.word[kept], np.log(probability[kept])))
         lower_node, node_count = node_count + np.cumsum(kept) - 1, node_count + int(kept.sum())
         lower_probability, lower_kept = probability, kept
-    columns[1][2][_START] = -99 * np.log(10)  # never predicted
-    return NgramTable(vocabulary, [len(column[0]) for column in columns[1:]], *map(np.concatenate, zip(*columns)))
+    _, unigrams, *longer = levels
+    unigrams.log_prob[_START] = NEVER_LOG10 * np.log(10)
+    sizes = [len(nodes.word) for nodes in (unigrams, *longer)]
+    return NgramTable(vocabulary, sizes, *map(np.concatenate, zip(*levels)))

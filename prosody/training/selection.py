@@ -26,10 +26,12 @@ def _is_raw_pitch(name: str) -> bool:
 
 def feature_groups(names: list[str]) -> list[list[str]]:
     """By category and word. Pitch comes twice, once without the raw values that would mask the others."""
-    groups: dict[tuple[str, int, bool], list[str]] = defaultdict(list)
+    groups: dict[tuple[str, int, str], list[str]] = defaultdict(list)
     for name in names:
-        for with_raw in {True, _is_raw_pitch(name) or group_of(name) != "pitch"}:
-            groups[group_of(name), split_name(name)[0], with_raw].append(name)
+        offset, _ = split_name(name)
+        if group_of(name) == "pitch" and not _is_raw_pitch(name):
+            groups[group_of(name), offset, "without raw values"].append(name)
+        groups[group_of(name), offset, "whole"].append(name)
     shared = [_PAUSE] if _PAUSE in names else []
     return [list(dict.fromkeys(shared + group)) for group in groups.values()]
 

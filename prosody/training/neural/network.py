@@ -12,7 +12,10 @@ from torch.nn import functional
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.onnx_session import runtime
 
-_PROSODY, _HEAD = 128, 192
+_PROSODY, _HEAD = 128, 192  # the sizes of the features' embedding and of an exit's hidden layer
+_DROPOUT = 0.1
+_NEVER_KNOWN = 1e30  # a deviation above this marks a feature that training never saw
+_EDGES = 2  # [CLS] and [SEP]
 
 
 class Layer(nn.Module):
@@ -39,7 +42,7 @@ class Layer(nn.Module):
 
     def _drop(self, values: Tensor) -> Tensor:
         """Dropout with one mask for a whole batch of windows: drawing random numbers is slow on a CPU."""
-        return values * functional.dropout(torch.ones_like(values[:1]), 0.1) if self.training else values
+        return values * functional.dropout(torch.ones_like(values[:1]), _DROPOUT) if self.training else values
 
 
 class Network(nn.Module):
@@ -70,13 +73,14 @@ class Network(nn.Module):
 
     def forward(self, ids: Tensor, features: Tensor) -> tuple[Tensor, ...]:
         """The outputs of each exit, the shallowest first."""
-        unknown = features.isnan() | (self.moments[1] > 1e30)
-        standard = ((features - self.moments[0]) / self.moments[1]).masked_fill(unknown, 0)
+        mean, deviation = self.moments[0], self.moments[1]
+        unknown = features.isnan() | (deviation > _NEVER_KNOWN)
+        standard = ((features - mean) / deviation).masked_fill(unknown, 0)
         prosody = self.prosody(torch.cat([standard, (~unknown).float()], -1))
         edges = self.edges.expand(ids.shape[0], -1, -1)
         hidden = torch.cat([edges[:, :1], self.words(ids), edges[:, 1:]], 1)
         hidden = self.embedded(hidden + self.places[: hidden.shape[1]])
-        hidden = hidden + functional.pad(self.into_encoder(prosody), (0, 0, 1, 1))
+        hidden = hidden + functional.pad(self.into_encoder(prosody), (0, 0, 1, 1))  # the edges have no features
         outputs = []
         for depth, layer in enumerate(self.layers[: max(self.exits)], 1):
             hidden = layer(hidden)
@@ -95,7 +99,7 @@ def export(network: Network, window: int, path: Path) -> None:
 
     network = network.cpu().eval()
     network.exits = network.exits[:1]
-    network.places = nn.Parameter(network.places.data[: window + 2].clone())
+    network.places = nn.Parameter(network.places.data[: window + _EDGES].clone())
     sample = torch.zeros(2, 5, dtype=torch.long), torch.zeros(2, 5, network.moments.shape[1])
     axes = {name: {0: "window", 1: "piece"} for name in ("ids", "features", "outputs")}
     with warnings.catch_warnings(action="ignore"):
