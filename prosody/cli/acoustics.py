@@ -20,6 +20,8 @@ from prosody.transcripts.transcript import AudioSource, Transcript
 from prosody.transcripts.words import spoken_rows
 
 _FRAMES, _WORDS = 100_000, 2000  # printed at a time
+_PITCH_DECIMALS = {"time": 2, "f0": 2, "voicing": 3, "rms": 6}
+_FEATURE_DECIMALS = 5
 
 
 def pitch(options: Namespace) -> None:
@@ -27,11 +29,12 @@ def pitch(options: Namespace) -> None:
     if options.channel and (channel is None or channel < 0):
         raise ProsodyError("--channel takes A, B and so on, or 1, 2 and so on")
     tracks = track_audio(AudioSource(options.audio, channel), options.min_f0, options.max_f0)
-    columns = tracks.time, tracks.f0, tracks.voicing, tracks.rms
+    columns = [getattr(tracks, name) for name in _PITCH_DECIMALS]
     with write_bytes(options.output) as output:
-        output.write(b"time\tf0\tvoicing\trms\n")
+        output.write("\t".join(_PITCH_DECIMALS).encode() + b"\n")
         for first in range(0, len(tracks.f0), _FRAMES):
-            output.write(tab_separated(np.column_stack([c[first : first + _FRAMES] for c in columns]), [2, 2, 3, 6]))
+            table = np.column_stack([column[first : first + _FRAMES] for column in columns])
+            output.write(tab_separated(table, list(_PITCH_DECIMALS.values())))
 
 
 def _rows(channel: Transcript, spoken: Array, observation: Observation, names: list[str]) -> Iterator[bytes]:
@@ -40,7 +43,7 @@ def _rows(channel: Transcript, spoken: Array, observation: Observation, names: l
         low, high = np.searchsorted(spoken, [first, first + _WORDS])
         table = np.full((len(part), len(names)), np.nan)
         table[spoken[low:high] - first] = observation.features.matrix(names, low, high)
-        values = tab_separated(table, [5] * len(names), trim=True).splitlines(keepends=True)
+        values = tab_separated(table, [_FEATURE_DECIMALS] * len(names), trim=True).splitlines(keepends=True)
         yield from (
             "\t".join([*words, ""]).encode() + line for words, line in zip(zip(*tsv.word_columns(part)), values)
         )
@@ -52,7 +55,8 @@ def features(options: Namespace) -> int:
 
     folder = model_folder.find(options.model)
     model_folder.read_card(folder)
-    norms, names = Norms.load(folder), feature_names() if options.no_context else in_context(feature_names())
+    norms = Norms.load(folder)
+    names = feature_names() if options.no_context else in_context(feature_names())
 
     def lines(channels: list[Transcript]) -> Iterator[bytes]:
         rows = [spoken_rows(channel.words) for channel in channels]
@@ -63,6 +67,6 @@ def features(options: Namespace) -> int:
     rows = (line for part in results for recording in part for line in recording)
     first = next(rows, b"")  # if nothing can be done, not even the header is printed
     with write_bytes(options.output) as output:
-        output.write("\t".join([*tsv.COLUMNS[:5], *names]).encode() + b"\n" + first)
+        output.write("\t".join([*tsv.WORD_HEADER, *names]).encode() + b"\n" + first)
         output.writelines(rows)
     return results.status

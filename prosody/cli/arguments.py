@@ -29,10 +29,14 @@ def _audio(parser: Parser, required: bool = False) -> None:
     parser.add_argument("--allow-pipes", action="store_true", help="run the commands in a wav.scp or Lhotse recording")
 
 
-def _words_in(parser: Parser) -> None:
+def _transcript_in(parser: Parser) -> None:
     parser.add_argument("input", help=_TRANSCRIPT)
     parser.add_argument("--input-format", metavar="F", help="if the name and content do not tell it")
     parser.add_argument("--segments", metavar="FILE", help="Kaldi's segments, for a CTM with times within utterances")
+
+
+def _words_in(parser: Parser) -> None:
+    _transcript_in(parser)
     parser.add_argument("--speakers", metavar="RTTM", help="a diariser's output")
     _audio(parser)
     parser.add_argument("--no-audio", action="store_true", help="ignore the audio that a data dir or manifest names")
@@ -268,9 +272,7 @@ def _compound_commands(commands: Any) -> None:
         "recompose compounds in a transcript",
         "prosody compound join parts.ctm -o words.ctm",
     )
-    parser.add_argument("input", help=_TRANSCRIPT)
-    parser.add_argument("--input-format", metavar="F", help="if the name and content do not tell it")
-    parser.add_argument("--segments", metavar="FILE", help="Kaldi's segments, for a CTM with times within utterances")
+    _transcript_in(parser)
     _model(parser, "de")
     _out(parser, _OUTPUTS)
 

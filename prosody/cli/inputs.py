@@ -23,7 +23,8 @@ class EachRecording(Generic[Result]):
     """
 
     def __init__(self, options: Namespace, job: Callable[[list[Transcript]], list[Result]]) -> None:
-        self._options, self._job, self.status = options, job, 0
+        self._options, self._job = options, job
+        self.status = 0
         self._audio: AudioIndex | None = None
 
     def _recordings(self, part: list[Transcript]) -> dict[str, list[Transcript]]:
@@ -55,8 +56,9 @@ class EachRecording(Generic[Result]):
         for name, failure in failures if succeeded else failures[:-1]:
             complain(f"{failure} ({name} is left out)")
         if failures and not succeeded:
-            raise failures[-1][1]
-        self.status = int(bool(failures))
+            _, last_failure = failures[-1]
+            raise last_failure
+        self.status = 1 if failures else 0
 
     def everything(self) -> list[Result]:
         return list(chain.from_iterable(self))

@@ -11,7 +11,7 @@ from prosody.formats.segments import read_segments
 from prosody.lattice import jobs
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
-from prosody.lattice.surroundings import audio_lengths
+from prosody.lattice.surroundings import Places, audio_lengths
 from prosody.lattice.symbols import Symbols
 from prosody.lm import BOUNDARY
 from prosody.lm.arpa import read_arpa
@@ -33,7 +33,7 @@ def _archive(options: Namespace) -> Archive:
     )
 
 
-def _places(archive: Archive) -> jobs.Segments:
+def _places(archive: Archive) -> Places | None:
     """Known once the archive has begun to read."""
     if archive.timing.placed_by:
         _log.warning(f"the lattices are placed in their recordings by {archive.timing.placed_by}")
@@ -85,7 +85,8 @@ def segment(options: Namespace) -> None:
         from prosody.compounds.model import load_compounds
 
         lattices = recompose_lattices(lattices, archive.symbols, load_compounds(options.compounds))
-    model, old_lm = load_model(options.model), read_arpa(options.old_lm) if options.old_lm else None
+    model = load_model(options.model)
+    old_lm = read_arpa(options.old_lm) if options.old_lm else None
     results = jobs.segment_lattices(
         lattices, archive.symbols, model, segments, with_audio, options.keep_sums, options.rescore, old_lm
     )

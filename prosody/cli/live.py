@@ -20,7 +20,7 @@ from prosody.plumbing.files import write_live
 from prosody.transcripts.transcript import Transcript
 
 _MAX_CHANNELS = 1000  # past this, the channel that has been quiet longest is finished
-Key = tuple[str, str]
+_Key = tuple[str, str]
 
 
 class _Printer:
@@ -28,18 +28,19 @@ class _Printer:
 
     def __init__(self, output: IO[bytes], format: str) -> None:
         self._output, self._format = output, format
-        self._first: Key | None = None
+        self._first: _Key | None = None
         self._names_recording = self._names_channel = self._has_printed = False
         if format == "tsv":
             output.write("".join(tsv.write([])).encode())
 
-    def expect(self, key: Key) -> None:
+    def expect(self, key: _Key) -> None:
         self._first = self._first or key
         if key != self._first and not self._names_recording:
             self._names_recording = True
             if self._has_printed and self._format == "text":
                 logging.getLogger("prosody").warning("the sentences without a label are of %s", " ".join(self._first))
-        self._names_channel |= key[1] != self._first[1]
+        (_, channel), (_, first_channel) = key, self._first
+        self._names_channel |= channel != first_channel
 
     def _rendered(self, sentence: Transcript) -> str:
         if self._format == "json":
@@ -47,13 +48,13 @@ class _Printer:
             return json.dumps(ids | json_words.sentence_entries(sentence)[0], ensure_ascii=False) + "\n"
         if self._format == "tsv":
             rows = (line.rstrip("\n").split("\t") for line in islice(tsv.write([sentence]), 1, None))
-            return "".join("\t".join(row[: len(tsv.COLUMNS)]) + "\n" for row in rows)
+            return "".join("\t".join(row[: len(tsv.HEADER)]) + "\n" for row in rows)
         if self._format == "ctm":
             return "".join(ctm.write([sentence]))
         line = "".join(text.write([sentence]))
         if not line or not self._names_recording:
             return line
-        label = sentence.key if self._names_channel else sentence.key[:1]
+        label = sentence.key if self._names_channel else [sentence.recording]
         return " ".join(map(field, label)) + "\t" + line
 
     def print(self, sentences: list[Transcript]) -> None:
@@ -63,7 +64,7 @@ class _Printer:
             self._has_printed = True
 
 
-def _keys_ahead(options: Namespace) -> Iterator[Key]:
+def _keys_ahead(options: Namespace) -> Iterator[_Key]:
     """A file, unlike a pipe, can be looked through first. Its faults are reported when their turn comes."""
     if os.path.isfile(options.input):
         with suppress(ProsodyError):
@@ -76,7 +77,7 @@ def run_live(options: Namespace, format: str, model: Model, settings: dict[str, 
     if given := [name for name in ("audio", "speakers", "segments", "compounds") if getattr(options, name)]:
         raise ProsodyError(f"--stream cannot be used with --{given[0]}")
     model.stream(options.lookahead, **settings)  # checks the options before anything is written
-    streams: dict[Key, Stream] = {}
+    streams: dict[_Key, Stream] = {}
     words: Iterator[LiveWord] = read_live(options.input, options.input_format)
     words = chain(list(islice(words, 1)), words)  # an input that cannot be read leaves the output as it was
     with write_live(options.output) as output:

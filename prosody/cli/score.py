@@ -32,8 +32,12 @@ def _sign_test(first: list[Comparison], second: list[Comparison]) -> dict[str, A
     if any(list(map(token_of, a.truth.words)) != list(map(token_of, b.truth.words)) for a, b in zip(first, second)):
         raise ProsodyError("the sign test needs both systems to have segmented the same words")
     right = [np.equal(*decisions(comparisons)) for comparisons in (first, second)]
-    return dict(zip(("only_first_right", "only_second_right", "p"), sign_test(*right))) | {
-        "second": overall(second).as_dict()
+    only_first, only_second, p = sign_test(*right)
+    return {
+        "only_first_right": only_first,
+        "only_second_right": only_second,
+        "p": p,
+        "second": overall(second).as_dict(),
     }
 
 

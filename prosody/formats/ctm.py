@@ -17,21 +17,24 @@ from prosody.transcripts.transcript import UNIT_NAMES, Transcript
 _UNKNOWN = ("*", "NA", "<NA>")
 _ALTERNATIVE_TAGS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")
 _NO_WORD = "@"  # as an alternative
-Key = tuple[str, str]  # a recording and a channel
+_WORD_FIELD = 4
+_MOST_FIELDS = 8  # SCTK allows a type and a speaker after the confidence
+_Key = tuple[str, str]  # a recording and a channel
 
 
 def _word(source: Source, number: int, fields: list[str]) -> Word:
-    if not 5 <= len(fields) <= 8:
+    if not _WORD_FIELD < len(fields) <= _MOST_FIELDS:
         raise at_line(source.name, number, "expected `file channel start duration word [confidence]`")
-    start = source.number(number, fields[2], "start", _UNKNOWN)
-    end = round(start + source.number(number, fields[3], "duration", _UNKNOWN), 6)
+    _, _, start_text, duration_text, word, *further = fields
+    start = source.number(number, start_text, "start", _UNKNOWN)
+    end = round(start + source.number(number, duration_text, "duration", _UNKNOWN), 6)
     confidence = None
-    if len(fields) > 5 and fields[5] not in ("nan", "-nan"):  # Kaldi writes these for very long words
-        confidence = source.number(number, fields[5], "confidence", _UNKNOWN)
-    return Word(fields[4], start, end, confidence)
+    if further and further[0] not in ("nan", "-nan"):  # Kaldi writes these for very long words
+        confidence = source.number(number, further[0], "confidence", _UNKNOWN)
+    return Word(word, start, end, confidence)
 
 
-def _placed(channel: str, word: Word, segment: Segment) -> tuple[Key, Word]:
+def _placed(channel: str, word: Word, segment: Segment) -> tuple[_Key, Word]:
     start, end = (None if time is None else round(time + segment.start, 6) for time in (word.start, word.end))
     return (segment.recording, segment.channel or channel), word._replace(start=start, end=end)
 
@@ -43,7 +46,7 @@ def _first_alternatives(source: Source) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(source.lines, 1):
         if not (fields := line.lstrip("\ufeff").split()):
             continue
-        word = fields[4] if len(fields) > 4 and not fields[0].startswith(";;") else ""
+        word = fields[_WORD_FIELD] if len(fields) > _WORD_FIELD and not fields[0].startswith(";;") else ""
         if not word.startswith("<") or (tag := word.upper()) not in _ALTERNATIVE_TAGS:
             if not skipping or not (any(skipping) or word == _NO_WORD):
                 yield number, fields
@@ -59,7 +62,7 @@ def _first_alternatives(source: Source) -> Iterator[tuple[int, list[str]]]:
         raise at_line(source.name, number, "an <ALT_BEGIN> has no <ALT_END>; was the file cut short?")
 
 
-def _words(source: Source) -> Iterator[tuple[Key, Word] | int]:
+def _words(source: Source) -> Iterator[tuple[_Key, Word] | int]:
     """Each word in its recording, and the unit of each of our comments. A `segments` file beside the CTM is used
     if it has the first word's id as an utterance."""
     beside = Path(source.path).with_name("segments") if str(source.path) != "-" else None
@@ -67,8 +70,9 @@ def _words(source: Source) -> Iterator[tuple[Key, Word] | int]:
     segments, begun = read_segments(path) if path else {}, False
     for number, fields in _first_alternatives(source):
         if fields[0].startswith(";;"):
-            if begun and fields[:2] == [";;", "SU"] and fields[2:3] and fields[2] in UNIT_NAMES:
-                yield UNIT_NAMES.index(fields[2])
+            match fields:
+                case [";;", "SU", unit, *_] if begun and unit in UNIT_NAMES:
+                    yield UNIT_NAMES.index(unit)
             continue
         word = _word(source, number, fields)
         recording, channel = fields[:2]
@@ -89,7 +93,8 @@ def _last_words(source: Source) -> dict[str, int]:
 def read_parts(source: Source, part_size: float = math.inf) -> Iterator[list[Transcript]]:
     """Whole recordings, a part of at least `part_size` words at a time. For parts, the file is read twice."""
     last_words = _last_words(source) if part_size < math.inf else {}
-    rows, key, count, needed = Rows(), ("", ""), 0, part_size
+    rows, key = Rows(), ("", "")
+    count, needed = 0, part_size  # the words so far, and those after which the part may end
     for entry in _words(source):
         if isinstance(entry, int):
             rows.end_unit(key, entry)
@@ -99,7 +104,8 @@ def read_parts(source: Source, part_size: float = math.inf) -> Iterator[list[Tra
             rows, needed = Rows(), count + part_size
         key, word = entry
         recording, _ = key
-        count, needed = count + 1, max(needed, last_words.get(recording, 0))
+        count += 1
+        needed = max(needed, last_words.get(recording, 0))
         rows.append(key, word)
     yield list(map(in_time_order, rows.transcripts()))
 

@@ -9,6 +9,7 @@ from prosody.formats.rows import Source
 from prosody.plumbing.errors import at_line
 
 MAX_LIVE_CHARACTERS = 1 << 24
+_LOOK_BACK = 80  # characters before an error in which its cause is looked for
 _VALUE_START = re.compile(r"[^\s\ufeff]")
 _STRING = re.compile(r'"(?:[^"\\]+|\\.)*+"')
 _PYTHON_DICT = re.compile(r"\{\s*'")
@@ -18,14 +19,15 @@ def _problem(text: str, error: json.JSONDecodeError) -> str:
     rest = text[error.pos :].strip()
     if not rest or (rest.startswith('"') and not _STRING.match(rest) and "\n" not in rest):
         return "not valid JSON: it stops in the middle; was the file cut short?"
-    if _PYTHON_DICT.search(text, max(error.pos - 80, 0), error.pos + 1):
+    if _PYTHON_DICT.search(text, max(error.pos - _LOOK_BACK, 0), error.pos + 1):
         return "not valid JSON, but a printed Python dict; save the result with json.dump"
     return f"not valid JSON at `{rest.splitlines()[0][:30]}`; save the recogniser's result again, with nothing else"
 
 
 def documents(source: Source, lines: Iterable[str], first_line: int = 1) -> Iterator[tuple[int, Any]]:
     """Each JSON value with its line. A list at the top gives its items."""
-    text, decoder, at, line = "".join(lines), json.JSONDecoder(), 0, first_line
+    text, decoder = "".join(lines), json.JSONDecoder()
+    at, line = 0, first_line
     while found := _VALUE_START.search(text, at):
         start = found.start()
         line += text.count("\n", at, start)
@@ -42,7 +44,8 @@ def documents(source: Source, lines: Iterable[str], first_line: int = 1) -> Iter
 def live_documents(source: Source) -> Iterator[tuple[int, Any]]:
     """As `documents`, but each value comes as soon as its last line has."""
     held: list[str] = []
-    first_line, size, depth = 1, 0, 0
+    first_line = 1
+    size = depth = 0
     for number, line in enumerate(source.lines, 1):
         held.append(line)
         size += len(line)
@@ -53,5 +56,6 @@ def live_documents(source: Source) -> Iterator[tuple[int, Any]]:
         depth += syntax.count("{") + syntax.count("[") - syntax.count("}") - syntax.count("]")
         if depth <= 0 or '"' in syntax:  # a string never goes on in the next line
             yield from documents(source, held, first_line)
-            held, first_line, size, depth = [], number + 1, 0, 0
+            held, first_line = [], number + 1
+            size = depth = 0
     yield from documents(source, held, first_line)

@@ -7,17 +7,17 @@ from typing import Any
 from prosody.formats.output import audio_channel_name
 from prosody.transcripts.transcript import UNIT_NAMES, Transcript
 
-Entry = dict[str, Any]
+_Entry = dict[str, Any]
 
 
-def channel_entry(transcript: Transcript) -> Entry:
+def channel_entry(transcript: Transcript) -> _Entry:
     """What is said once about a transcript, or on each line of a stream."""
     entry = {"recording": transcript.recording, "channel": transcript.channel}
     optional = {"audio_channel": audio_channel_name(transcript), "language": transcript.language}
     return entry | {name: value for name, value in optional.items() if value}
 
 
-def sentence_entries(transcript: Transcript) -> list[Entry]:
+def sentence_entries(transcript: Transcript) -> list[_Entry]:
     def known(values: Any, digits: int | None = None) -> list[Any]:
         values = values if digits is None or values.dtype.kind != "f" else values.astype(float).round(digits)
         return [None if value != value else value for value in values.tolist()]

@@ -63,7 +63,7 @@ class _Channel:
         columns = {
             name: np.array(values, int if name == "mde_symbol" else bool) for name, values in self.columns.items()
         }
-        units = np.array([unit * (symbol in boundaries) for symbol, unit in SYMBOLS.items()], np.int8)
+        units = np.array([unit if symbol in boundaries else Unit.NONE for symbol, unit in SYMBOLS.items()], np.int8)
         transcript = Transcript.from_words(self.words, None, None, *key, su=units[columns["mde_symbol"]])
         return replace(transcript, annotations=columns, speakers=self.speakers if any(self.speakers) else None)
 
@@ -77,9 +77,11 @@ def read(source: Source) -> list[Transcript]:
     number = 0
     for number, line in enumerate(source.lines, 1):
         if line.lstrip().startswith(";;"):
-            fields = line.split()
-            if fields[1:2] == ["recording"] and fields[2:]:
-                key = fields[2], fields[3] if fields[3:] else None
+            match line.split():
+                case [_, "recording", recording]:
+                    key = recording, None
+                case [_, "recording", recording, name, *_]:
+                    key = recording, name
         elif line.strip():
             channel = channels.setdefault(key, _Channel())
             if turn := _SPEAKER.match(line):
@@ -105,11 +107,8 @@ def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
         }
         speakers, new_line = transcript.speakers or [""] * len(transcript), True
         for at, word in enumerate(transcript.words):
-            turn = (
-                [re.sub(r"[^\w-]", "_", speakers[at]) + ":"]
-                if speakers[at] and (not at or speakers[at] != speakers[at - 1])
-                else []
-            )
+            is_new_speaker = speakers[at] and (not at or speakers[at] != speakers[at - 1])
+            turn = [re.sub(r"[^\w-]", "_", speakers[at]) + ":"] if is_new_speaker else []
             opening = [opener for name, (opener, _) in REGIONS.items() if columns[name][at] > columns[name][at - 1]]
             closing = [
                 closer for name, (_, closer) in reversed(REGIONS.items()) if columns[name][at] > columns[name][at + 1]

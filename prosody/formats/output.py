@@ -12,6 +12,9 @@ from prosody.transcripts.transcript import ALL_CHANNELS, Transcript, by_recordin
 
 ALL_CHANNELS_NAME = "all"
 _SECONDS_PER_WORD = 0.3
+_LONGEST_GUESSED_WORD = 3 * _SECONDS_PER_WORD
+_SHORTEST_SENTENCE = 0.01
+_OPTIONAL_DECIMALS = 4
 
 
 def decimal(value: float, unknown: str = "") -> str:
@@ -19,7 +22,7 @@ def decimal(value: float, unknown: str = "") -> str:
     if value != value:
         return unknown
     text = f"{value:.6f}"
-    return text[:-4] + text[-4:].rstrip("0")
+    return text[:-_OPTIONAL_DECIMALS] + text[-_OPTIONAL_DECIMALS:].rstrip("0")
 
 
 def field(text: str) -> str:
@@ -53,7 +56,7 @@ def filled_times(transcript: Transcript, purpose: str) -> tuple[Array, Array]:
     start, end = transcript.start, transcript.end
     if not len(transcript):
         return start, end
-    end = np.where(np.isnan(end), np.fmin(np.append(start[1:], np.nan), start + 3 * _SECONDS_PER_WORD), end)
+    end = np.where(np.isnan(end), np.fmin(np.append(start[1:], np.nan), start + _LONGEST_GUESSED_WORD), end)
     edges = np.column_stack([start, np.where(np.isnan(start) & np.isnan(transcript.end), np.nan, end)]).ravel()
     known = np.flatnonzero(~np.isnan(edges))
     if not len(known):
@@ -71,7 +74,7 @@ def sentence_times(transcript: Transcript, purpose: str) -> Iterator[tuple[Trans
     whole = replace(transcript, phones=None)
     for first, stop in transcript.spans():
         low = max(float(min(start[first:stop].min(), end[first:stop].min())), 0.0)
-        high = float(max(start[first:stop].max(), end[first:stop].max(), low + 0.01))
+        high = float(max(start[first:stop].max(), end[first:stop].max(), low + _SHORTEST_SENTENCE))
         yield whole.take(slice(first, stop)), low, high
 
 

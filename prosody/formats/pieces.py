@@ -3,8 +3,9 @@
 A piece is a `Word` whose spelling still has the white space that stood around it.
 """
 
+import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from prosody.formats.rows import Word
 from prosody.transcripts.spacing import is_unspaced, split_words
@@ -12,6 +13,28 @@ from prosody.transcripts.spacing import is_unspaced, split_words
 OPENING_MARKS = "¿¡([{„‚「『（【《〈“"
 _SILENT_MARKS = OPENING_MARKS + ".,?!;:…\"'”‘’«»)]}-–—。、，？！；：」』）】》〉،؟।"
 _LETTER = re.compile(r"\w")
+_BYTE = re.compile(r"<0x(?P<hex>[0-9A-Fa-f]{2})>")
+WORD_START = "▁"  # SentencePiece's space
+
+
+def is_byte(token: str) -> bool:
+    return bool(_BYTE.fullmatch(token))
+
+
+def decode_bytes(tokens: Sequence[str]) -> list[str]:
+    """A character that SentencePiece spells as bytes, such as <0xC3> <0x9C>, stands at its first, and the others
+    are empty. One that lacks some of its bytes becomes U+FFFD."""
+    decoded, decoder = list(tokens), codecs.getincrementaldecoder("utf-8")("replace")
+    first = None  # of the character that is being decoded
+    for at, token in enumerate(tokens):
+        if byte := _BYTE.fullmatch(token):
+            first = at if first is None else first
+            decoded[at] = ""
+            if character := decoder.decode(bytes.fromhex(byte["hex"])):
+                decoded[first], first = character, None
+        elif first is not None:
+            decoded[first], first = decoder.decode(b"", final=True), None
+    return decoded
 
 
 def text_words(
@@ -40,7 +63,7 @@ def text_pieces(piece: Word) -> list[Word]:
     return [*pieces, Word(" ")] if piece.word[-1].isspace() else pieces
 
 
-def merged(word: Word, rest: Word) -> Word:
+def as_one_word(word: Word, rest: Word) -> Word:
     """One word of two parts. A mark is not spoken, so the times that it is given do not count."""
     spelling = word.word + rest.word
     if not rest.word.strip(_SILENT_MARKS):
@@ -67,17 +90,18 @@ def join_pieces(pieces: Iterable[Word]) -> Iterator[Word]:
     """A piece with no space before it continues the word before. A word comes once the next one has begun."""
     word, after_space = None, False
     for piece in pieces:
-        text, start, end, confidence, speaker = piece.word, piece.start, piece.end, piece.confidence, piece.speaker
+        text = piece.word
+        heard = piece.start, piece.end, piece.confidence, piece.speaker
         after_space = after_space or text[:1].isspace()
         if not (bare := text.strip()):
             continue
         if word is None:
-            word = Word(bare, start, end, confidence, speaker, False if after_space else None)
+            word = Word(bare, *heard, False if after_space else None)
         elif after_space or _stands_alone(word.word, bare):
             yield word
-            word = Word(bare, start, end, confidence, speaker, not after_space)
+            word = Word(bare, *heard, not after_space)
         else:
-            word = merged(word, Word(bare, start, end, confidence, speaker))
+            word = as_one_word(word, Word(bare, *heard))
         after_space = text[-1].isspace()
     if word is not None:
         yield word

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prosody.formats.checks import check_seconds, check_spelling
-from prosody.formats.recognising import recognise
-from prosody.formats.rows import Source, gather
+from prosody.formats.recognising import identify_format
+from prosody.formats.rows import Source, transcripts_of
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike, read_lines
 from prosody.transcripts.transcript import Transcript
@@ -39,6 +39,7 @@ _MODULES = {
 READABLE = tuple(_MODULES)
 _UNIT_UNSAID = ("csv", "ctm", "json", "nlp", "tsv")  # the formats in which people also write milliseconds
 _PART_WORDS = 20_000
+_SHORT_LINE = 20  # bytes
 _LIVE_UNIT_CHECKS = (3, 10, 30, 100)  # after so many words of a stream
 
 
@@ -63,7 +64,7 @@ def _reader(name: str) -> Any:
 
 
 def _recognised(source: Source, format: str | None) -> tuple[str, Source]:
-    return (format, source) if format else recognise(source)
+    return (format, source) if format else identify_format(source)
 
 
 def _checked(transcripts: list[Transcript], name: str, source: Source) -> list[Transcript]:
@@ -78,7 +79,9 @@ def _checked(transcripts: list[Transcript], name: str, source: Source) -> list[T
 
 def _whole(name: str, source: Source) -> list[Transcript]:
     reader = _reader(name)
-    return _checked(reader.read(source) if hasattr(reader, "read") else gather(reader.passages(source)), name, source)
+    return _checked(
+        reader.read(source) if hasattr(reader, "read") else transcripts_of(reader.passages(source)), name, source
+    )
 
 
 def read(
@@ -102,7 +105,7 @@ def read_parts(
 ) -> Iterator[list[Transcript]]:
     """As `read`, but a large CTM file comes a few whole recordings at a time."""
     name, source = _recognised(Source(path, read_lines(path), segments, allow_pipes), format)
-    if name == "ctm" and Path(path).is_file() and Path(path).stat().st_size > _PART_WORDS * 20:
+    if name == "ctm" and Path(path).is_file() and Path(path).stat().st_size > _PART_WORDS * _SHORT_LINE:
         return (_checked(part, name, source) for part in _reader(name).read_parts(source, _PART_WORDS))
     return iter([_whole(name, source)])
 

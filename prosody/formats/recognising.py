@@ -89,7 +89,7 @@ def _by_content(source: Source, head: list[str]) -> str:
         return name
     if any(cues.TIMING.fullmatch(line) for line in lines):
         return "srt"
-    if any(_is_header(line, line is first) for line in lines[: MAX_TITLE_LINES]):
+    if any(_is_header(line, line is first) for line in lines[:MAX_TITLE_LINES]):
         return "tsv"
     for name, own_line in (("console", console.LINE), ("recogs", recogs.LINE)):
         if any(own_line.fullmatch(line) for line in lines):
@@ -102,13 +102,13 @@ def _by_content(source: Source, head: list[str]) -> str:
         problem = "these lines start with utterance ids, as in Kaldi's `text`"
         raise at_line(source.name, number, f"{problem}; name the data dir, or pass --input-format text if it is prose")
     rows = [at for at, line in numbered if _TABLE_ROW.search(line)]
-    if 3 * len(rows) > len(lines):
+    if 3 * len(rows) > len(lines):  # over a third
         problem = "this looks like a table or timed text, in a layout that is not known"
         raise at_line(source.name, rows[0], f"{problem}; {remedy}, or pass --input-format text if it is prose")
     return "text"
 
 
-def recognise(source: Source) -> tuple[str, Source]:
+def identify_format(source: Source) -> tuple[str, Source]:
     """The format's name, and the source with all its lines still to be read."""
     if Path(source.path).is_dir():
         return "kaldi", source

@@ -15,7 +15,8 @@ _ATOM = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]|[%&$€£¥+=@#°]")
 _MARKS = re.compile(rf"\s+|[{re.escape(OPENING_MARKS)}]+|[^\s{re.escape(OPENING_MARKS)}]+")
 _NO_LETTER = re.compile(r"[\W_]+")
 _COMPARED_LETTERS = 2000
-Span = tuple[int, int]  # the first and the last of some timed words
+_SIMILAR = 0.5  # the share of letters in common
+_WordRange = tuple[int, int]  # the first and the last of some timed words
 
 
 def _letters(text: str) -> str:
@@ -25,15 +26,15 @@ def _letters(text: str) -> str:
 def resembles(words: Sequence[Word], text: str) -> bool:
     """Whether the text is these words, but for a few."""
     listed = _letters("".join(word.word for word in words))
-    return Indel.normalized_similarity(listed[:_COMPARED_LETTERS], _letters(text)[:_COMPARED_LETTERS]) > 0.5
+    return Indel.normalized_similarity(listed[:_COMPARED_LETTERS], _letters(text)[:_COMPARED_LETTERS]) > _SIMILAR
 
 
-def _spans(words: Sequence[Word], atoms: list[str]) -> list[Span | None]:
+def _spans(words: Sequence[Word], atoms: list[str]) -> list[_WordRange | None]:
     """For each atom of the text, the words that stand for it."""
     listed = [(atom.casefold(), at) for at, word in enumerate(words) for atom in _ATOM.findall(word.word)]
     owners = [at for _, at in listed]
     edits = Levenshtein.opcodes(atoms, [atom for atom, _ in listed], score_hint=len(atoms) // 100)
-    spans: list[Span | None] = []
+    spans: list[_WordRange | None] = []
     for _, group in groupby(edits, key=lambda edit: edit.tag == "equal"):
         run = list(group)
         size, theirs = run[-1].src_end - run[0].src_start, owners[run[0].dest_start : run[-1].dest_end]

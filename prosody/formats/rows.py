@@ -16,7 +16,7 @@ from prosody.transcripts.spacing import attached_words
 from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES, AudioSource, Phones, Transcript, Unit
 from prosody.transcripts.words import units_from_marks
 
-MAX_SECONDS = 1e10  # wall-clock times fit
+LARGEST_NUMBER = 1e10  # wall-clock times fit
 _OUT_OF_ORDER = 1.0  # a step back of more seconds than this is no overlap: the lines are not sorted
 
 
@@ -47,10 +47,10 @@ class Source(NamedTuple):
 
     def number(self, line: int, text: str, what: str, unknown: tuple[str, ...] = ()) -> float:
         try:
-            if abs(value := float(text)) < MAX_SECONDS:
+            if abs(value := float(text)) < LARGEST_NUMBER:
                 return value
             if math.isfinite(value):
-                raise at_line(self.name, line, f"the {what} {text[:40]} is over the limit of {MAX_SECONDS:,.0f}")
+                raise at_line(self.name, line, f"the {what} {text[:40]} is over the limit of {LARGEST_NUMBER:,.0f}")
         except ValueError:
             if text in unknown:
                 return math.nan
@@ -59,7 +59,9 @@ class Source(NamedTuple):
 
     def unit(self, line: int, name: str) -> int:
         if name not in UNIT_NAMES:
-            raise at_line(self.name, line, f"unknown unit type {name!r}; use one of {' '.join(UNIT_NAMES[:-1])}")
+            raise at_line(
+                self.name, line, f"unknown unit type {name!r}; use one of {' '.join(UNIT_NAMES[: Unit.UNTYPED])}"
+            )
         return UNIT_NAMES.index(name)
 
 
@@ -166,7 +168,7 @@ class Rows:
         )
 
 
-def gather(passages: Iterable[Passage]) -> list[Transcript]:
+def transcripts_of(passages: Iterable[Passage]) -> list[Transcript]:
     rows = Rows()
     for channel, words in passages:
         rows.extend(channel, words)
@@ -197,6 +199,7 @@ def concatenate(parts: list[Transcript]) -> Transcript:
         columns["text"] = [word for part in parts for word in part.display]
     if any(part.speakers for part in parts):
         columns["speakers"] = [name for part in parts for name in part.speakers or [""] * len(part)]
+        columns["corpus_speakers"] = frozenset(name for part in parts for name in part.corpus_speakers)
     offsets = np.cumsum([0, *map(len, parts)])
     if aligned := [(part.phones, offset) for part, offset in zip(parts, offsets) if part.phones]:
         columns["phones"] = Phones(

@@ -28,24 +28,42 @@ class Turn(NamedTuple):
     end: float
 
 
-def _objects(source: Source, types: tuple[str, ...]) -> Iterator[tuple[int, list[str], float, float]]:
-    for number, fields in source.fields():
-        if not 8 <= len(fields) <= 10:
-            raise at_line(
-                source.name, number, "expected `type file channel start duration word subtype speaker confidence`"
-            )
-        if fields[0].upper() not in _TYPES:
-            raise at_line(source.name, number, f"{fields[0]!r} is no RTTM type; expected LEXEME, SU, SPEAKER or such")
-        if fields[0].upper() in types:
-            start = source.number(number, fields[3].rstrip("*"), "start")
-            yield (number, fields, start, round(start + source.number(number, fields[4].rstrip("*"), "duration"), 6))
+class _Object(NamedTuple):
+    """A line's fields, as they are written."""
+
+    type: str
+    recording: str
+    channel: str
+    start: str
+    duration: str
+    word: str
+    subtype: str
+    speaker: str
+    confidence: str = _NA
+    look_ahead: str = _NA
+
+
+def _objects(source: Source, types: tuple[str, ...]) -> Iterator[tuple[int, _Object, Turn]]:
+    """The lines of these types, each with its number, and its speaker and times."""
+    for number, (kind, *rest) in source.fields():
+        try:
+            found = _Object(kind.upper(), *rest)
+        except TypeError:
+            problem = "expected `type file channel start duration word subtype speaker confidence`"
+            raise at_line(source.name, number, problem) from None
+        if found.type not in _TYPES:
+            raise at_line(source.name, number, f"{kind!r} is no RTTM type; expected LEXEME, SU, SPEAKER or such")
+        if found.type in types:
+            start = source.number(number, found.start.rstrip("*"), "start")
+            end = round(start + source.number(number, found.duration.rstrip("*"), "duration"), 6)
+            yield number, found, Turn(found.speaker, start, end)
 
 
 def read_turns(path: PathLike) -> dict[str, dict[str, list[Turn]]]:
     """By recording and channel."""
     turns: dict[str, dict[str, list[Turn]]] = {}
-    for _, fields, start, end in _objects(Source(path, read_lines(path)), ("SPEAKER",)):
-        turns.setdefault(fields[1], {}).setdefault(fields[2], []).append(Turn(fields[7], start, end))
+    for _, found, turn in _objects(Source(path, read_lines(path)), ("SPEAKER",)):
+        turns.setdefault(found.recording, {}).setdefault(found.channel, []).append(turn)
     return turns
 
 
@@ -66,19 +84,17 @@ def read(source: Source) -> list[Transcript]:
     rows, has_turns = Rows(), False
     units: dict[tuple[str, str], list[tuple[Turn, int]]] = defaultdict(list)
     middles: list[float] = []
-    for number, fields, start, end in _objects(source, ("LEXEME", "SU", "SPEAKER")):
-        key, speaker = (fields[1], fields[2]), None if fields[7] == _NA else fields[7]
-        if fields[0].upper() == "SU":
-            subtype = fields[6].lower()
-            units[key].append(
-                (Turn(fields[7], start, end), UNIT_NAMES.index(subtype) if subtype in UNIT_NAMES else Unit.UNTYPED)
-            )
-        elif fields[0].upper() == "LEXEME":
-            score = source.number(number, fields[8], "confidence") if fields[8:] and fields[8] != _NA else None
-            rows.add(
-                key, fields[5], None if "*" in fields[3] else start, None if "*" in fields[4] else end, score, speaker
-            )
-            middles.append((start + end) / 2)
+    for number, found, turn in _objects(source, ("LEXEME", "SU", "SPEAKER")):
+        key = found.recording, found.channel
+        if found.type == "SU":
+            subtype = found.subtype.lower()
+            units[key].append((turn, UNIT_NAMES.index(subtype) if subtype in UNIT_NAMES else Unit.UNTYPED))
+        elif found.type == "LEXEME":
+            start = None if "*" in found.start else turn.start
+            end = None if "*" in found.duration else turn.end
+            score = None if found.confidence == _NA else source.number(number, found.confidence, "confidence")
+            rows.add(key, found.word, start, end, score, None if found.speaker == _NA else found.speaker)
+            middles.append((turn.start + turn.end) / 2)
         else:
             has_turns = True
     if not middles and (has_turns or units):
@@ -108,7 +124,7 @@ def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tupl
         yield (-1, f"SPKR-INFO {field(transcript.recording)} {channel} {_NA} {_NA} {_NA} unknown {speaker} {_NA}\n")
     for first, stop in transcript.spans():
         # A unit has one speaker in RTTM: the one who says most of it.
-        speaker = max(((name, len(list(run))) for name, run in groupby(speakers[first:stop])), key=lambda r: r[1])[0]
+        speaker, *_ = max((list(run) for _, run in groupby(speakers[first:stop])), key=len)
         yield line("SPEAKER", first, stop - 1, _NA, _NA, speaker, _NA)
         if len(ends := np.flatnonzero(transcript.units[first:stop])):
             last = first + int(ends[0])

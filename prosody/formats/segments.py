@@ -9,6 +9,7 @@ from prosody.plumbing.files import PathLike, read_lines
 from prosody.transcripts.channels import channel_letter
 
 _TO_THE_END = -1
+_CHANNEL_DIGITS = 3
 
 
 class Segment(NamedTuple):
@@ -22,7 +23,7 @@ class Segment(NamedTuple):
 
 def _channel(source: Source, line: int, text: str) -> str:
     """Kaldi counts from 0 here, and from 1 in its CTMs. A letter cannot be taken for either."""
-    if text.isascii() and text.isdigit() and len(text) <= 3:
+    if text.isascii() and text.isdigit() and len(text) <= _CHANNEL_DIGITS:
         return channel_letter(int(text))
     if text.isalpha():
         return text

@@ -23,16 +23,18 @@ def spoken(text: str) -> list[str]:
 def read(source: Source) -> list[Transcript]:
     segments = []
     for number, fields in source.fields():
-        if len(fields) < 5:
-            raise at_line(source.name, number, "expected `file channel speaker start end [<labels>] words`")
-        start, _ = source.number(number, fields[3], "start"), source.number(number, fields[4], "end")
-        has_labels = len(fields) > 5 and re.fullmatch(r"<.*>", fields[5]) and fields[5].lower() != "<unk>"
         try:
-            words = spoken(" ".join(fields[6 if has_labels else 5 :]))
+            recording, channel, speaker, start_text, end_text, *text = fields
+        except ValueError:
+            raise at_line(source.name, number, "expected `file channel speaker start end [<labels>] words`") from None
+        start, _ = source.number(number, start_text, "start"), source.number(number, end_text, "end")
+        if text and re.fullmatch(r"<.*>", text[0]) and text[0].lower() != "<unk>":
+            del text[0]  # the labels
+        try:
+            words = spoken(" ".join(text))
         except ValueError:
             raise at_line(source.name, number, "the braces do not pair up as in `{ a / b / @ }`") from None
         if words:
-            segments.append(
-                (start, Transcript.from_words(words, None, None, *fields[:2], speakers=[fields[2]] * len(words)))
-            )
+            segment = Transcript.from_words(words, None, None, recording, channel, speakers=[speaker] * len(words))
+            segments.append((start, segment))
     return join_segments(segments)

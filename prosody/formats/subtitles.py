@@ -12,10 +12,11 @@ from prosody.text.limits import best_cuts, check_limits
 from prosody.transcripts.spacing import join_words
 from prosody.transcripts.transcript import Transcript
 
-LINE = 42  # characters; a cue has two lines
-MAX_SECONDS = 7.0
+_LINE_LENGTH = 42  # characters; a cue has two lines
+_CUE_SECONDS = 7.0
 _SHORTEST = 0.7  # seconds on screen for a cue whose words take no time
 _COMMA = 0.4  # a comma counts as a boundary this likely
+_UNLIKELY = 0.01  # a boundary after any word, where no model has said
 _JOINER = "\u2060"  # invisible
 
 
@@ -26,7 +27,7 @@ def wrapped(words: Sequence[str], attached: Sequence[bool] | None = None) -> lis
         return join_words(words[part], None if attached is None else attached[part])
 
     cuts = [at for at, word in enumerate(words) if word][1:]
-    if len(whole := line(slice(None))) <= LINE or not cuts:
+    if len(whole := line(slice(None))) <= _LINE_LENGTH or not cuts:
         return [whole]
     cut = min(cuts, key=lambda at: abs(2 * len(line(slice(at))) + 1 - len(whole)))
     return [line(slice(cut)), line(slice(cut, None))]
@@ -43,8 +44,10 @@ def _as_text(line: str, format: str) -> str:
 def _cues(transcript: Transcript, max_seconds: float, max_chars: int) -> Iterator[tuple[float, float, list[str]]]:
     start, end = filled_times(transcript, "a subtitle file")
     shown = [" ".join(word.split()) for word in transcript.display]
-    probability = np.full(len(transcript), 0.01) if transcript.su_prob is None else np.nan_to_num(transcript.su_prob)
-    probability = np.maximum(probability, _COMMA * np.array([word.endswith(",") for word in shown]))
+    probability = (
+        np.full(len(transcript), _UNLIKELY) if transcript.su_prob is None else np.nan_to_num(transcript.su_prob)
+    )
+    probability = np.maximum(probability, [_COMMA if word.endswith(",") else 0.0 for word in shown])
     attached = None if transcript.attached is None else transcript.attached.tolist()
 
     def lines(span: slice) -> list[str]:
@@ -54,7 +57,9 @@ def _cues(transcript: Transcript, max_seconds: float, max_chars: int) -> Iterato
         words = shown[first:stop]
 
         def fits(low: int, high: int, first: int = first) -> bool:
-            return max_chars > 2 * LINE or max(map(len, lines(slice(first + low, first + high)))) <= LINE
+            return (
+                max_chars > 2 * _LINE_LENGTH or max(map(len, lines(slice(first + low, first + high)))) <= _LINE_LENGTH
+            )
 
         cuts = best_cuts(
             probability[first:stop], words, (start[first:stop], end[first:stop]), max_seconds, max_chars, fits
@@ -70,8 +75,8 @@ def write(
 ) -> Iterator[str]:
     one_recording(transcripts, "a subtitle file")
     check_limits(max_seconds, max_chars)
-    seconds, subtitles = max_seconds or MAX_SECONDS, pysubs2.SSAFile()
-    cues = [cue for transcript in transcripts for cue in _cues(transcript, seconds, max_chars or 2 * LINE)]
+    seconds, subtitles = max_seconds or _CUE_SECONDS, pysubs2.SSAFile()
+    cues = [cue for transcript in transcripts for cue in _cues(transcript, seconds, max_chars or 2 * _LINE_LENGTH)]
     cues = sorted(cues, key=lambda cue: cue[0]) if len(transcripts) > 1 else cues
     for (start, end, lines), following in zip(cues, [*(cue[0] for cue in cues[1:]), np.inf]):
         end = end if end > start else max(min(start + min(_SHORTEST, seconds), following), start + 0.001)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from prosody.formats.pieces import text_words
-from prosody.formats.rows import Channel, Passage, Source, gather
+from prosody.formats.rows import Channel, Passage, Source, transcripts_of
 from prosody.transcripts.spacing import has_unspaced
 from prosody.transcripts.transcript import Transcript
 
@@ -11,7 +11,7 @@ from prosody.transcripts.transcript import Transcript
 def read(source: Source) -> list[Transcript]:
     text = "\n".join(line.lstrip("\ufeff") for line in source.lines)
     if has_unspaced(text):
-        return gather(passages(source._replace(lines=text.split("\n"))))
+        return transcripts_of(passages(source._replace(lines=text.split("\n"))))
     return [Transcript.from_words(words, recording=source.stem)] if (words := text.split()) else []
 
 

@@ -19,7 +19,7 @@ from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import not_utf8, read_bytes
 from prosody.transcripts.transcript import UNIT_NAMES, Transcript
 
-_TIER = re.compile(r"(?:(.*?)\s+-\s+)?(words?|ort(?:-mau)?|text)", re.IGNORECASE)
+_TIER = re.compile(r"(?:(?P<speaker>.*?)\s+-\s+)?(words?|ort(?:-mau)?|text)", re.IGNORECASE)
 _SHORTEST = 0.001
 
 
@@ -36,11 +36,16 @@ def open_grid(path: Any, content: bytes | None = None) -> Any:
 
 
 def _channel(grid: Any, name: str, speaker: str | None, recording: str) -> Transcript:
-    entries = [(word, e.start, e.end, e.label) for e in grid.getTier(name).entries for word in e.label.split()]
-    words = [entry[0] for entry in entries]
-    # An interval of several words gives only the first one's start and the last one's end.
-    start = [e[1] if n == 0 or entries[n - 1][1] != e[1] else None for n, e in enumerate(entries)]
-    end = [e[2] if n == len(entries) - 1 or entries[n + 1][1] != e[1] else None for n, e in enumerate(entries)]
+    words: list[str] = []
+    start: list[float | None] = []
+    end: list[float | None] = []
+    for interval in grid.getTier(name).entries:
+        if spoken := interval.label.split():
+            # An interval of several words gives only the first one's start and the last one's end.
+            unknown = [None] * (len(spoken) - 1)
+            words += spoken
+            start += [interval.start, *unknown]
+            end += [*unknown, interval.end]
     transcript = Transcript.from_words(words, start, end, recording, speaker)
     tiers = {tier.name.lower(): tier for tier in grid.tiers if isinstance(tier, textgrid.IntervalTier)}
     prefix = f"{speaker} - ".lower() if speaker else ""
@@ -59,7 +64,7 @@ def from_grid(grid: Any, recording: str) -> list[Transcript]:
     # Of the tiers that are named as if they had words, the one with the most different labels has them.
     variety = {name: len({entry.label for entry in grid.getTier(name).entries}) for name in names}
     for match in filter(None, map(_TIER.fullmatch, sorted(names, key=lambda name: -variety[name]))):
-        found.setdefault(match[1], match[0])
+        found.setdefault(match["speaker"], match.string)
     if not found and len(names) != 1:
         raise ProsodyError(f"{recording} has the tiers {', '.join(names)}; name the one with the words `words`")
     chosen = sorted((found or {None: names[0]}).items(), key=lambda item: names.index(item[1]))
@@ -85,10 +90,8 @@ def _tiers(transcript: Transcript) -> Iterator[tuple[str, list[tuple[float, floa
     spans = list(zip(transcript.spans(), transcript.sentences()))
     yield "sentences", [(start[first], end[stop - 1], sentence.text) for (first, stop), sentence in spans]
     ends = np.flatnonzero(transcript.units).tolist()
-    yield (
-        "units",
-        [(start[a], end[b], UNIT_NAMES[transcript.units[b]]) for a, b in zip([0, *(e + 1 for e in ends)], ends)],
-    )
+    firsts = [0, *(last + 1 for last in ends)]
+    yield "units", [(start[first], end[last], UNIT_NAMES[transcript.units[last]]) for first, last in zip(firsts, ends)]
     for name, values in (transcript.annotations or {}).items():
         if values.dtype.kind == "b":
             yield name, [(start[at], end[at], name) for at in np.flatnonzero(values).tolist()]

@@ -12,6 +12,7 @@ from prosody.transcripts.transcript import Transcript
 from prosody.transcripts.words import without_non_words
 
 ACCENT_TYPES = ("H*", "!H*", "L*", "L+H*", "L*+H")  # numbered from 1; rarer ones join the nearest
+_INTERMEDIATE_PHRASE, _FULL_PHRASE = 1, 2
 _EDGE = 0.03  # seconds; a boundary tone is put at, or a little after, its word's end
 
 
@@ -19,13 +20,10 @@ def accent_type(label: str) -> int:
     if not (tone := re.search(r"(?:[LH]\+)?!?[LH]?\*(?:\+!?[LH])?", label)):
         return 0
     plain = tone[0].replace("!", "")
-    return (
-        2
-        if tone[0].endswith("!H*") and plain != "L+H*"
-        else ACCENT_TYPES.index(plain) + 1
-        if plain in ACCENT_TYPES
-        else 1
-    )
+    nearest = plain if plain in ACCENT_TYPES else "H*"
+    if tone[0].endswith("!H*") and plain != "L+H*":
+        nearest = "!H*"
+    return ACCENT_TYPES.index(nearest) + 1
 
 
 def read_tobi(path: Path) -> Transcript:
@@ -42,7 +40,9 @@ def read_tobi(path: Path) -> Transcript:
         if kind := accent_type(label):
             accents[max(np.searchsorted(transcript.start, time) - 1, 0)] = kind
         if re.search(r"[LH]-|[LH]%", label):
-            phrases[max(np.searchsorted(transcript.start, time - _EDGE) - 1, 0)] = 1 + ("%" in label)
+            phrases[max(np.searchsorted(transcript.start, time - _EDGE) - 1, 0)] = (
+                _FULL_PHRASE if "%" in label else _INTERMEDIATE_PHRASE
+            )
     return replace(
         transcript,
         annotations={"accent": accents > 0, "accent_type": accents, "phrase": phrases > 0, "phrase_type": phrases},

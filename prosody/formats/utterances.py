@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from prosody.acoustics.audio import AudioInfo, audio_info
@@ -10,13 +11,7 @@ from prosody.formats.output import sentence_times
 from prosody.transcripts.transcript import AudioSource, Transcript
 
 
-class CorpusSpeaker(str):
-    """A speaker's name that means one person in all recordings. A plain label, as a diariser's 0, holds only in one."""
-
-    __slots__ = ()
-
-
-class Utterance(NamedTuple):
+class TimedSentence(NamedTuple):
     sentence: Transcript
     number: int
     start: float
@@ -36,17 +31,24 @@ class AudioFacts:
         return self._known[whole]
 
 
+def spoken_by(transcript: Transcript, speaker: str) -> Transcript:
+    """With all words given to a speaker of the corpus."""
+    return replace(transcript, speakers=[speaker] * len(transcript), corpus_speakers=frozenset([speaker]))
+
+
 def main_speaker(sentence: Transcript) -> str | None:
     """Who says most of it, by a name that no one else has in another recording."""
     if not (labels := Counter(filter(None, sentence.speakers or []))):
         return None
     label = max(labels, key=labels.__getitem__)
-    return label if isinstance(label, CorpusSpeaker) else f"{sentence.recording}-{label}"
+    return label if label in sentence.corpus_speakers else f"{sentence.recording}-{label}"
 
 
-def utterances(transcript: Transcript, purpose: str, shortest: float, duration: float | None) -> Iterator[Utterance]:
+def utterances(
+    transcript: Transcript, purpose: str, shortest: float, duration: float | None
+) -> Iterator[TimedSentence]:
     """Each sentence, made at least `shortest` seconds long, and kept within the audio's duration."""
     last = math.inf if duration is None else math.floor(duration * 1000) / 1000
     for number, (sentence, start, end) in enumerate(sentence_times(transcript, purpose), 1):
         end = min(max(end, start + shortest), last)
-        yield Utterance(sentence, number, max(min(start, end - shortest), 0.0), end)
+        yield TimedSentence(sentence, number, max(min(start, end - shortest), 0.0), end)

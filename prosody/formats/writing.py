@@ -30,6 +30,7 @@ _SUFFIXES = {name: name for name in ("ctm", "json", "mde", "rttm", "srt", "stm",
 _SUFFIXES |= {"txt": "text", "jsonl": "lhotse"}
 _LINE_BY_LINE = ("ctm", "mde", "rttm", "text", "tsv")
 _LONGEST_STEM = 200  # file systems allow 255 bytes, and a suffix follows
+_HASH_DIGITS = 12
 
 _log = logging.getLogger(__name__)
 
@@ -77,7 +78,7 @@ def _file_stem(recording: str, taken: set[str]) -> str:
     """An id that is too long for a file's name, or equal to another but for case, ends in a hash of itself."""
     stem = quote(recording, safe=" ")
     if not stem or len(stem) > _LONGEST_STEM or stem.lower() in taken:
-        stem = f"{stem[:_LONGEST_STEM]}~{hashlib.sha256(recording.encode()).hexdigest()[:12]}"
+        stem = f"{stem[:_LONGEST_STEM]}~{hashlib.sha256(recording.encode()).hexdigest()[:_HASH_DIGITS]}"
     taken.add(stem.lower())
     return stem
 
@@ -120,7 +121,7 @@ def write_parts(parts: Iterable[Sequence[Transcript]], path: PathLike, format: s
         parts = map(_with_distinct_keys, parts)
     with all_or_nothing(gather=True):
         if name == "kaldi":
-            _module(name).write_folder(list(chain.from_iterable(parts)), path)
+            _module(name).write_data_dir(list(chain.from_iterable(parts)), path)
         elif _is_folder(path):
             suffix = {"text": "txt", "lhotse": "jsonl", "textgrid": "TextGrid"}.get(name, name)
             taken: set[str] = set()

@@ -13,7 +13,7 @@ import numpy as np
 
 from prosody.applying.model import Model
 from prosody.features.observation import observe
-from prosody.lattice.expand import BEAM, MAX_HISTORIES, expand, state_after, unfolded
+from prosody.lattice.expand import BEAM, MAX_HISTORIES, Expansion, expand, state_after, unfolded
 from prosody.lattice.graph import Lattice, concatenated
 from prosody.lattice.rescoring import UNKNOWN_COST, without_lm, words_in
 from prosody.lattice.streams import LatticeStream
@@ -32,6 +32,7 @@ _GROUP = 100_000  # arcs expanded at a time, with a lattice of context on each s
 _CUT_SHIFTS, _USUAL_CUT_SHIFT = np.linspace(0, 6, 61), 2.0
 _GAP_CLASSES = (0.1, 0.3, 1.0)  # seconds between segments; each class of cuts gets a shift of its own
 _NO_PAUSE = 0.05
+_NO_MASS = 1e-250  # the posterior of an arc that pruning has left out
 _PRIOR = -2.0  # the log-odds of a boundary after a word of speech, roughly
 
 
@@ -64,7 +65,29 @@ class LatticeSegmenter:
     def __init__(self, model: Model, pruning: Pruning | None = None) -> None:
         self._model, self._pruning = model, pruning or Pruning()
         self._lm, self._boundary = word_lm(model)
-        self._marks = tuple(self._lm.encode([self._boundary, START if self._boundary == END else self._boundary]))
+        # The boundary's id, and that of the history after it.
+        self._mark, self._opener = self._lm.encode([self._boundary, START if self._boundary == END else self._boundary])
+
+    def _expand(
+        self, lattice: Lattice, ids: Array, cost: Array, history: Array, chosen: Array, **options: Any
+    ) -> Expansion:
+        """With hidden events and our pruning, after the words of `history`."""
+        compiled = self._lm.compiled
+        return expand(
+            lattice,
+            ids,
+            compiled,
+            cost,
+            state_after(compiled, history),
+            marks=(self._mark, self._opener),
+            chosen=chosen,
+            beam=self._pruning.beam,
+            max_histories=self._pruning.max_histories,
+            **options,
+        )
+
+    def _within_beam(self, lattice: Lattice) -> Array:
+        return np.flatnonzero(lattice.excess_costs() <= self._pruning.lattice_beam)
 
     def _lm_words(self, stream: LatticeStream) -> list[Array]:
         return [np.append(self._lm.encode(tokens), -1)[index] for tokens, index in stream.tokens]
@@ -104,7 +127,8 @@ class LatticeSegmenter:
         beyond[-1] = _CERTAIN if stream.placed else _LIKELY
         evidence, first = [], 0
         for lattice, arcs, ends in zip(stream.lattices, stream.best_words, stream.word_ends):
-            values, first = beyond[first : first + len(arcs)], first + len(arcs)
+            values = beyond[first : first + len(arcs)]
+            first += len(arcs)
             here = np.full(len(lattice), elsewhere)
             if len(arcs) and stream.is_timed:
                 nearest = np.searchsorted((ends[arcs][1:] + ends[arcs][:-1]) / 2, ends)
@@ -130,38 +154,33 @@ class LatticeSegmenter:
 
     def log_odds(self, stream: LatticeStream, evidence: list[Array]) -> Iterator[Array]:
         """For each lattice, the log-odds of a boundary after each arc's word, given that the arc is taken."""
-        words, compiled, pruning = self._lm_words(stream), self._lm.compiled, self._pruning
+        words = self._lm_words(stream)
         for first, stop in self._groups(stream.lattices):
             around = slice(max(first - 1, 0), stop + 1)
-            whole, ids, beyond = (
-                concatenated(stream.lattices[around]),
-                np.concatenate(words[around]),
-                np.concatenate(evidence[around]),
-            )
-            mass: Array = np.zeros((2, len(whole)))
+            whole = concatenated(stream.lattices[around])
+            ids, beyond = np.concatenate(words[around]), np.concatenate(evidence[around])
+            with_boundary: Array = np.zeros(len(whole))
+            without: Array = np.zeros(len(whole))
             if len(whole):
-                chosen = np.flatnonzero(whole.excess_costs() <= pruning.lattice_beam)
-                start = state_after(compiled, np.array(self._marks[1:]))
-                limits: dict[str, Any] = {
-                    "chosen": chosen,
-                    "beam": pruning.beam,
-                    "max_histories": pruning.max_histories,
-                }
                 # The lattice's own LM has judged the words, so ours counts only against its unigram probabilities.
                 cost = whole.graph + np.where(ids >= 0, self._lm.log_prob[1 + ids], 0)
-                edges = expand(whole, ids, compiled, cost, start, marks=self._marks, **limits)
-                mass = np.bincount(edges.event * len(whole) + edges.arc, edges.posterior, 2 * len(whole)).reshape(2, -1)
-            odds = logit(mass[1] / np.maximum(mass.sum(axis=0), 1e-300))
-            pruned = np.flatnonzero((mass.sum(axis=0) < 1e-250) & (ids >= 0))
+                edges = self._expand(whole, ids, cost, np.array([self._opener]), self._within_beam(whole))
+                with_boundary = np.bincount(edges.arc, np.where(edges.event, edges.posterior, 0), len(whole))
+                without = np.bincount(edges.arc, np.where(edges.event, 0, edges.posterior), len(whole))
+            mass = without + with_boundary
+            odds = logit(with_boundary / np.maximum(mass, 1e-300))
+            pruned = np.flatnonzero((mass < _NO_MASS) & (ids >= 0))
             distinct, index = np.unique(ids[pruned], return_inverse=True)
-            alone = self._lm.score(np.column_stack([distinct, np.full(len(distinct), self._marks[0])]))
+            alone = self._lm.score(np.column_stack([distinct, np.full(len(distinct), self._mark)]))
             odds[pruned] = logit(np.exp(alone))[index]
             edges_of = np.cumsum([0, *map(len, stream.lattices[around])])[first - around.start :]
             yield from ((odds + beyond)[low:high] for low, high in zip(edges_of[: stop - first], edges_of[1:]))
 
     def segment(self, stream: LatticeStream, best: Transcript, keep_sums: bool = False) -> list[Lattice]:
         """`best` is the stream's transcript, with its audio if there is any."""
-        odds, mark = self.log_odds(stream, self.evidence(stream, best)[0]), stream.symbols.id_of(BOUNDARY)
+        evidence, _ = self.evidence(stream, best)
+        odds = self.log_odds(stream, evidence)
+        mark = stream.symbols.id_of(BOUNDARY)
         return [
             with_boundary_arcs(lattice, np.flatnonzero(index >= 0), values, mark, keep_sums)
             for lattice, (_, index), values in zip(stream.lattices, stream.tokens, odds)
@@ -170,38 +189,29 @@ class LatticeSegmenter:
     def rescore(self, stream: LatticeStream, best: Transcript, old_lm: NgramTable | None = None) -> list[Lattice]:
         """Swap the first-pass LM for the hidden-event LM. Without `old_lm`, the whole graph cost is replaced."""
         evidence, posteriors = self.evidence(stream, best)
-        words, compiled, pruning = self._lm_words(stream), self._lm.compiled, self._pruning
+        words = self._lm_words(stream)
         spoken = np.concatenate([ids[arcs] for ids, arcs in zip(words, stream.best_words)])
-        text = np.column_stack([spoken, np.where(posteriors > 0.5, self._marks[1], -1)])
+        text = np.column_stack([spoken, np.where(posteriors > 0.5, self._opener, -1)])
         old_words = [words_in(old_lm, each, stream.symbols) for each in stream.lattices] if old_lm else words
-        results, first, reach = [], 0, self._lm.order
+        results, first = [], 0
         for lattice, ids, old_ids, beyond, arcs in zip(stream.lattices, words, old_words, evidence, stream.best_words):
-            before, first = text[max(first - reach, 0) : first].ravel(), first + len(arcs)
+            before = text[max(first - self._lm.order, 0) : first].ravel()
+            first += len(arcs)
             if not len(lattice):
                 results.append(lattice)
                 continue
-            chosen = np.flatnonzero(lattice.excess_costs() <= pruning.lattice_beam)
+            chosen = self._within_beam(lattice)
             if old_lm:
                 lattice, source = without_lm(lattice, old_ids, old_lm, chosen)
                 ids, beyond, chosen = ids[source], beyond[source], np.arange(len(lattice))
             else:
                 lattice = replace(lattice, graph=np.zeros(len(lattice)))
-            start = state_after(compiled, np.append(self._marks[1], before[before >= 0]))
-            limits: dict[str, Any] = {"chosen": chosen, "beam": pruning.beam, "max_histories": pruning.max_histories}
+            history = np.append(self._opener, before[before >= 0])
             # Evidence is a ratio. Split between the two events, it favours neither more words nor fewer.
             level = np.where(ids >= 0, np.logaddexp(0, beyond + _PRIOR) - np.logaddexp(0, _PRIOR), 0)
             level[ids == self._lm.ids[UNKNOWN]] += UNKNOWN_COST
-            edges = expand(
-                lattice,
-                ids,
-                compiled,
-                lattice.cost + level,
-                start,
-                beyond,
-                self._marks,
-                spoken[first : first + 1],
-                **limits,
-            )
+            next_word = spoken[first : first + 1]
+            edges = self._expand(lattice, ids, lattice.cost + level, history, chosen, evidence=beyond, tail=next_word)
             graph = (lattice.graph + level)[edges.arc] - edges.log_prob - np.where(edges.event, beyond[edges.arc], 0)
             results.append(unfolded(lattice, edges, graph, stream.symbols.id_of(BOUNDARY)))
         return results

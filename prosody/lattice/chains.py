@@ -16,11 +16,15 @@ _MAX_FRAMES = 10_000_000
 def _follow(
     dst: Array, heads: Array, link: Array, ids: Array, first: Array, count: Array
 ) -> tuple[Array, Array, Array]:
-    joined, counts, ends, size = (np.empty(count.sum(), np.int32), np.zeros(len(heads), np.int64), dst[heads], 0)
+    """The frames of the chain that each of `heads` starts, their number, and the state at which it ends."""
+    joined, size = np.empty(count.sum(), np.int32), 0
+    counts = np.zeros(len(heads), np.int64)
+    ends = dst[heads]
     for number, arc in enumerate(heads):
         while arc >= 0:
             joined[size : size + count[arc]] = ids[first[arc] : first[arc] + count[arc]]
-            size, ends[number] = size + count[arc], dst[arc]
+            size += count[arc]
+            ends[number] = dst[arc]
             counts[number] += count[arc]
             arc = link[dst[arc]]
     return joined[:size], counts, ends

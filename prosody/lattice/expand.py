@@ -5,13 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from prosody.lattice.graph import Lattice
-from prosody.lm.table import Compiled, advance
+from prosody.lm.table import EMPTY_CONTEXT, Compiled, advance
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.kernels import kernel
 
 BEAM = 12.0  # at each state, histories this much less likely than the best are dropped
 MAX_HISTORIES = 32  # at each state, so the expansion has at most 64 times the lattice's arcs
 NO_EVENTS = -1
+# The columns of the two tables of edges. While a state is worked on, _TARGET holds an edge's history and then that
+# history's slot, and _SHARE its log forward mass and then that mass.
+_SOURCE, _TARGET, _ARC, _EVENT = range(_LINK_COLUMNS := 4)
+_LOG_PROB, _SHARE = range(_VALUE_COLUMNS := 2)
+_GROWTH = 4  # the expansion's size against the lattice's, as a first guess
+_SCATTER = 40503  # the multiplier of Fibonacci hashing, for 16 bits
 
 
 @kernel
@@ -48,15 +54,20 @@ def _expand(
 ) -> tuple[Array, Array, Array]:
     """A node is a lattice state with an LM history. Returns each state's first node, and two tables of edges:
     (from, to, arc, event) and (log-probability under the LM, share of the forward mass at `to`)."""
-    states, (boundary, opener) = dst[incoming[-1]] + 1, marks
+    states = dst[incoming[-1]] + 1
+    boundary, opener = marks
     first = np.zeros(states + 1, np.int64)
-    history, alpha = np.empty((4 * states, 1), np.int64), np.empty((4 * states, 1))
-    links, values = np.empty((4 * len(incoming), 4), np.int32), np.empty((4 * len(incoming), 2))
-    history[0], alpha[0], first[1], edges, at = start_state, 0.0, 1, 0, 0
+    history, alpha = np.empty((_GROWTH * states, 1), np.int64), np.empty((_GROWTH * states, 1))
+    links = np.empty((_GROWTH * len(incoming), _LINK_COLUMNS), np.int32)
+    values = np.empty((_GROWTH * len(incoming), _VALUE_COLUMNS))
+    history[0], alpha[0] = start_state, 0.0
+    first[1] = 1
+    edges = at = 0
     for state in range(1, states):
         low, best = edges, -np.inf
         while at < len(incoming) and dst[incoming[at]] == state:
-            arc, at = incoming[at], at + 1
+            arc = incoming[at]
+            at += 1
             if edges + 2 * (first[src[arc] + 1] - first[src[arc]]) > len(links):
                 links, values = _grown(links, edges + 2 * limit), _grown(values, edges + 2 * limit)
             for node in range(first[src[arc]], first[src[arc] + 1]):
@@ -64,28 +75,32 @@ def _expand(
                 if word[arc] >= 0:
                     score, after = advance(model, after, word[arc])
                 if state == states - 1:
-                    score, after = score + _tail_score(model, after, tail), 0
+                    score, after = score + _tail_score(model, after, tail), EMPTY_CONTEXT
                 for event in range(2 if word[arc] >= 0 and boundary >= 0 else 1):
                     if event:
                         extra, after = advance(model, after, boundary)
-                        after = after if opener == boundary else advance(model, 0, opener)[1]
                         score += extra
-                    total = alpha[node, 0] - cost[arc] + lm_scale * (score + event * evidence[arc])
+                        if opener != boundary:
+                            _, after = advance(model, EMPTY_CONTEXT, opener)
+                    total = alpha[node, 0] - cost[arc] + lm_scale * (score + evidence[arc] if event else score)
                     if total > best - beam:
-                        links[edges, 0], links[edges, 1], links[edges, 2], links[edges, 3] = (node, after, arc, event)
-                        values[edges, 0], values[edges, 1] = score, total
-                        edges, best = edges + 1, max(best, total)
+                        links[edges, _SOURCE], links[edges, _TARGET] = node, after
+                        links[edges, _ARC], links[edges, _EVENT] = arc, event
+                        values[edges, _LOG_PROB], values[edges, _SHARE] = score, total
+                        best = max(best, total)
+                        edges += 1
 
         # Merge the edges that lead to one history, and keep the likeliest histories.
         size = 1 << int(np.log2(2 * (edges - low) + 1) + 1)
         seen, mass = np.full(size, -1, np.int64), np.zeros(size)
         for edge in range(low, edges):
-            slot = (links[edge, 1] * 40503) & (size - 1)
-            while seen[slot] >= 0 and seen[slot] != links[edge, 1]:
+            slot = (links[edge, _TARGET] * _SCATTER) & (size - 1)
+            while seen[slot] >= 0 and seen[slot] != links[edge, _TARGET]:
                 slot = (slot + 1) & (size - 1)
-            seen[slot], links[edge, 1] = links[edge, 1], slot
-            values[edge, 1] = np.exp(values[edge, 1] - best)
-            mass[slot] += values[edge, 1]
+            seen[slot] = links[edge, _TARGET]
+            links[edge, _TARGET] = slot
+            values[edge, _SHARE] = np.exp(values[edge, _SHARE] - best)
+            mass[slot] += values[edge, _SHARE]
         floor = max(np.exp(-beam), 1e-300)
         if edges - low > limit and np.count_nonzero(mass > floor) > limit:
             floor = np.partition(mass, size - limit)[size - limit]
@@ -94,20 +109,21 @@ def _expand(
             history, alpha = _grown(history, nodes + limit), _grown(alpha, nodes + limit)
         for slot in range(size):
             if mass[slot] >= floor and nodes - first[state] < limit:
-                history[nodes, 0], alpha[nodes, 0], seen[slot] = seen[slot], best + np.log(mass[slot]), nodes
+                history[nodes, 0], alpha[nodes, 0] = seen[slot], best + np.log(mass[slot])
+                seen[slot] = nodes
                 nodes += 1
             else:
                 seen[slot] = -1
-        first[state + 1], high, edges = nodes, edges, low
+        first[state + 1] = nodes
+        # Close up the edges whose histories were kept.
+        high, edges = edges, low
         for edge in range(low, high):
-            slot = links[edge, 1]
+            slot = links[edge, _TARGET]
             if seen[slot] >= 0:
-                links[edges, 0], links[edges, 2], links[edges, 3] = (links[edge, 0], links[edge, 2], links[edge, 3])
-                links[edges, 1], values[edges, 0], values[edges, 1] = (
-                    seen[slot],
-                    values[edge, 0],
-                    values[edge, 1] / mass[slot],
-                )
+                links[edges, _SOURCE], links[edges, _TARGET] = links[edge, _SOURCE], seen[slot]
+                links[edges, _ARC], links[edges, _EVENT] = links[edge, _ARC], links[edge, _EVENT]
+                values[edges, _LOG_PROB] = values[edge, _LOG_PROB]
+                values[edges, _SHARE] = values[edge, _SHARE] / mass[slot]
                 edges += 1
     return first, links[:edges], values[:edges]
 
@@ -118,8 +134,8 @@ def _edge_posteriors(links: Array, values: Array, nodes: int) -> Array:
     mass, posteriors = np.zeros(nodes), np.empty(len(links))
     mass[-1] = 1.0
     for edge in range(len(links) - 1, -1, -1):
-        posteriors[edge] = mass[links[edge, 1]] * values[edge, 1]
-        mass[links[edge, 0]] += posteriors[edge]
+        posteriors[edge] = mass[links[edge, _TARGET]] * values[edge, _SHARE]
+        mass[links[edge, _SOURCE]] += posteriors[edge]
     return posteriors
 
 
@@ -173,7 +189,9 @@ def expand(
     )
     state = np.repeat(np.arange(lattice.states), np.diff(first))
     source, target, arc, event = links.T
-    return Expansion(state, source, target, arc, event, values[:, 0], _edge_posteriors(links, values, len(state)))
+    return Expansion(
+        state, source, target, arc, event, values[:, _LOG_PROB], _edge_posteriors(links, values, len(state))
+    )
 
 
 def unfolded(lattice: Lattice, expansion: Expansion, graph: Array, boundary: int = 0) -> Lattice:
@@ -187,15 +205,15 @@ def unfolded(lattice: Lattice, expansion: Expansion, graph: Array, boundary: int
     return lattice.arcs(
         rows,
         src=np.append(number[src], number[marked] - 1),
-        dst=np.append(number[dst] - expansion.event[kept], number[marked]),
+        dst=np.append(np.where(expansion.event[kept], number[dst] - 1, number[dst]), number[marked]),
         word=np.append(lattice.word[expansion.arc[kept]], np.full(len(marked), boundary)),
         graph=np.append(graph[kept], np.zeros(len(marked))),
-        time=np.repeat(lattice.time[expansion.state[used]], 1 + np.isin(np.arange(len(used)), marked)),
+        time=np.repeat(lattice.time[expansion.state[used]], 1 + np.bincount(marked, minlength=len(used))),
     ).sorted()
 
 
 def state_after(model: Compiled, words: Array) -> int:
-    state = 0
+    state = EMPTY_CONTEXT
     for word in words.tolist():
-        state = advance(model, state, word)[1]
+        _, state = advance(model, state, word)
     return state

@@ -11,6 +11,7 @@ from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.kernels import kernel
 
 MAX_ARCS = 50_000_000
+_IMPOSSIBLE_COST = 1e30
 _UNSEEN, _OPEN, _DONE = range(3)  # a state in a depth-first search
 
 
@@ -71,12 +72,13 @@ class Lattice:
 
     def best_path(self) -> Array:
         """The arcs of the cheapest path."""
-        return _trace(self.dst, _cheapest_exits(self.src, self.dst, self.cost, self.states)[1])
+        _, exits = _cheapest_exits(self.src, self.dst, self.cost, self.states)
+        return _trace(self.dst, exits)
 
     def excess_costs(self) -> Array:
         """For each arc, how much more than the best path the cheapest path through it costs."""
         cost = self.cost
-        onward = _cheapest_exits(self.src, self.dst, cost, self.states)[0]
+        onward, _ = _cheapest_exits(self.src, self.dst, cost, self.states)
         return _cheapest_entries(self.src, self.dst, cost, self.states)[self.src] + cost + onward[self.dst] - onward[0]
 
     def pruned(self, beam: float) -> "Lattice":
@@ -112,7 +114,7 @@ class Lattice:
         if self.blank is None:
             return self.time[self.dst]
         token = self.first_frames(self.blank)
-        exits = _cheapest_exits(self.src, self.dst, self.cost, self.states)[1]
+        _, exits = _cheapest_exits(self.src, self.dst, self.cost, self.states)
         ends = _last_sounds(self.dst, exits, is_word, token != self.blank, self.time)
         return np.fmax(ends[self.dst], self.time[self.dst])
 
@@ -165,20 +167,25 @@ def _order(src: Array, dst: Array, start: int, final: int, states: int) -> tuple
     first = np.searchsorted(src, np.arange(states + 1))
     following, mark = first[:-1].copy(), np.full(states, _UNSEEN, np.int8)
     useful, finished = np.zeros(states, np.bool_), np.full(states, -1)
-    stack, depth, count = np.empty(states, np.int64), 1, 0
-    stack[0], mark[start], useful[final] = start, _OPEN, True
+    useful[final] = True
+    stack = np.empty(states, np.int64)
+    stack[0], mark[start] = start, _OPEN
+    depth, count = 1, 0
     while depth:
         state = stack[depth - 1]
         if following[state] == first[state + 1]:
-            depth, mark[state] = depth - 1, _DONE
+            mark[state] = _DONE
+            depth -= 1
             if useful[state]:
-                finished[state], count = count, count + 1
+                finished[state] = count
+                count += 1
             continue
         target = dst[following[state]]
         if mark[target] == _OPEN:
             return finished, True
         if mark[target] == _UNSEEN:
-            stack[depth], mark[target], depth = target, _OPEN, depth + 1
+            stack[depth], mark[target] = target, _OPEN
+            depth += 1
         else:
             useful[state] |= useful[target]
             following[state] += 1
@@ -216,9 +223,10 @@ def build(
     States may have any numbers. Arcs on no complete path are dropped. Time comes from `times`, by state, or
     else from counting frames. A lattice with no complete path, as from a failed decoding, comes out empty.
     """
-    src, dst, word = (np.asarray(column, np.int64) for column in arcs[:3])
+    *numbered, graph, acoustic = arcs
+    src, dst, word = (np.asarray(column, np.int64) for column in numbered)
     with np.errstate(invalid="ignore"):  # a damaged file can hold signalling NaNs
-        graph, acoustic = (np.asarray(column, np.float64) for column in arcs[3:])
+        graph, acoustic = np.asarray(graph, np.float64), np.asarray(acoustic, np.float64)
         total = graph + acoustic
     if np.isnan(total).any() or np.isneginf(total).any() or (word < 0).any() or (src < 0).any():
         raise ProsodyError(
@@ -227,8 +235,8 @@ def build(
     if len(src) > MAX_ARCS:
         raise ProsodyError(f"the lattice {key} has over {MAX_ARCS} arcs; prune it")
     names, numbers = np.unique(np.concatenate([[start, -1], src, dst]), return_inverse=True)
-    start, final, (src, dst) = numbers[0], numbers[1], numbers[2:].reshape(2, -1)
-    rows = np.flatnonzero(np.abs(graph) + np.abs(acoustic) < 1e30)
+    (start, final), src, dst = np.split(numbers, [2, 2 + len(src)])
+    rows = np.flatnonzero(np.abs(graph) + np.abs(acoustic) < _IMPOSSIBLE_COST)
     rows = rows[np.argsort(src[rows], kind="stable")]
     number, has_cycle = _order(src[rows], dst[rows], start, final, len(names))
     if has_cycle:
@@ -238,13 +246,15 @@ def build(
     if len(src) and not len(rows):
         raise ProsodyError(f"the lattice {key} has no path from its start to a final state; was it cut short?")
     frames = frames or no_frames(len(src))
-    src, dst, states = number[src[rows]], number[dst[rows]], max(int(number.max()) + 1, 1)
+    src, dst = number[src[rows]], number[dst[rows]]
+    states = max(int(number.max()) + 1, 1)
     frames = Frames(frames.ids, frames.first[rows], frames.length[rows])
     if times is None:
         time = _frame_times(src, dst, frames.length, states) * frame_shift
     else:
         time = np.zeros(states)
-        time[number[1:][number[1:] >= 0]] = times[names[1:][number[1:] >= 0]]
+        named = (number >= 0) & (names >= 0)  # the final state is ours, and has no time
+        time[number[named]] = times[names[named]]
         time[-1] = time.max()
     return Lattice(key, src, dst, word[rows], graph[rows], acoustic[rows], time, frames, **options)
 
@@ -255,5 +265,6 @@ def concatenated(lattices: Sequence[Lattice]) -> Lattice:
     src, dst = (
         np.concatenate([getattr(each, end) + n for each, n in zip(lattices, offsets)]) for end in ("src", "dst")
     )
-    word, cost = (np.concatenate([each.word for each in lattices]), np.concatenate([each.cost for each in lattices]))
+    word = np.concatenate([each.word for each in lattices])
+    cost = np.concatenate([each.cost for each in lattices])
     return Lattice("", src, dst, word, cost, np.zeros(len(src)), np.zeros(offsets[-1] + 1), no_frames(len(src)))

@@ -14,14 +14,12 @@ from prosody.lm.table import NgramTable
 from prosody.text.display import display_forms
 from prosody.transcripts.transcript import Transcript
 
-Segments = Places | None
-
 
 def segment_lattices(
     lattices: Iterable[Lattice],
     symbols: Symbols,
     model: Model,
-    segments: Segments = None,
+    segments: Places | None = None,
     attach_audio: Callable[[Transcript], Transcript] | None = None,
     keep_sums: bool = False,
     rescore: bool = False,
@@ -37,7 +35,7 @@ def segment_lattices(
 
 
 def best_paths(
-    lattices: Iterable[Lattice], symbols: Symbols, segments: Segments = None, language: str = "en"
+    lattices: Iterable[Lattice], symbols: Symbols, segments: Places | None = None, language: str = "en"
 ) -> list[Transcript]:
     """Timed words for each recording and channel, punctuated if the lattices have `<SU>` arcs."""
     channels: dict[tuple[str, str | None], list[Transcript]] = {}

@@ -23,6 +23,7 @@ from prosody.plumbing.errors import ProsodyError, at_line
 
 FRAME_SHIFT = 0.04  # icefall's models
 LOST_WORDS = "k2.to_str_simple leaves out ragged word labels, which k2.to_str and fsa.as_dict() keep"
+_SRC, _DST, _LABEL, _SCORE = range(_ARC_COLUMNS := 4)  # a score is the bits of a float
 _TELLING_ARCS, _MOSTLY = 8, 0.6
 _NO_FRAME = 1 << 30  # the label of an arc from another format that takes no time
 _STORAGES = {"IntStorage": "<i4", "LongStorage": "<i8", "FloatStorage": "<f4", "DoubleStorage": "<f8"}
@@ -91,7 +92,8 @@ def _word_labels(plain: list[list[str]], ragged: list[list[str]]) -> tuple[Array
 
 def parse_text(name: object, key: str, lines: Iterable[tuple[int, str]], symbols: Symbols, shift: float) -> Lattice:
     """`src dst label [aux ...] [[ ragged ] ...] score`, and a last line with the final state."""
-    rows, scores, plain, ragged = [], [], [], []
+    rows, scores = [], []
+    plain, ragged = [], []  # each arc's first attribute of either kind
     has_words, final, number = False, None, 0
     try:
         for number, line in lines:  # noqa: B007 (the error names the line)
@@ -123,7 +125,8 @@ class _Ragged:
     """Stands in for k2.RaggedTensor, whose state is (row splits, "row_ids1", values)."""
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.counts, self.values = np.diff(state[0]), state[-1]
+        row_splits, *_, self.values = state
+        self.counts = np.diff(row_splits)
 
 
 def _tensor(storage: Array, offset: int, shape: tuple[int, ...], strides: tuple[int, ...], *_: Any) -> Array:
@@ -161,19 +164,21 @@ def from_dict(key: str, saved: Mapping[str, Any], symbols: Symbols, shift: float
     edges = np.array([0, len(arcs)])
     if arcs.ndim == 1:  # an FsaVec: the count, a 0, two sets of row splits, then the arcs
         size = int(arcs[0])
-        edges, arcs = arcs[size + 3 : 2 * size + 4], arcs[2 * size + 4 :].reshape(-1, 4)
+        _, _, edges, arcs = np.split(arcs, np.cumsum([2, size + 1, size + 1]))
+        arcs = arcs.reshape(-1, _ARC_COLUMNS)
     if isinstance(aux, _Ragged):
         counts, values = aux.counts, aux.values
     elif hasattr(aux, "num_axes"):
         counts, values = np.diff(array(aux.shape.row_splits(1))), array(aux.values)  # type: ignore[union-attr]
     else:
-        counts, values = np.ones(len(arcs), np.int64), arcs[:, 2] if aux is None else array(aux)
-    places, score = (np.append(0, np.cumsum(counts)), np.ascontiguousarray(arcs[:, 3], np.int32).view(np.float32))
+        counts, values = np.ones(len(arcs), np.int64), arcs[:, _LABEL] if aux is None else array(aux)
+    places = np.append(0, np.cumsum(counts))
+    score = np.ascontiguousarray(arcs[:, _SCORE], np.int32).view(np.float32)
     for number, (low, high) in enumerate(zip(edges, edges[1:])):
         words = None if aux is None else (counts[low:high], values[places[low] : places[high]])
         graph = array(saved["lm_scores"])[low:high] if "lm_scores" in saved else None
         name = key if len(edges) == 2 else f"{key}-{number}"
-        yield _lattice(name, arcs[low:high, :3], score[low:high], words, graph, symbols, shift)
+        yield _lattice(name, arcs[low:high, :_SCORE], score[low:high], words, graph, symbols, shift)
 
 
 def parse_saved(name: object, key: str, content: bytes, symbols: Symbols, shift: float) -> list[Lattice]:
@@ -205,7 +210,8 @@ def to_arrays(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Arr
     label = np.where(final, -1, lattice.word if is_acceptor else token)
     score = (0 - lattice.cost).astype(np.float32)
     arrays = {"arcs": np.column_stack([lattice.src, lattice.dst, label, score.view(np.int32)]).astype(np.int32)}
-    arrays |= {} if is_acceptor else {"aux_labels": np.where(final, -1, lattice.word).astype(np.int32)}
+    if not is_acceptor:
+        arrays["aux_labels"] = np.where(final, -1, lattice.word).astype(np.int32)
     return arrays | {"lm_scores": (0 - lattice.graph).astype(np.float32)}
 
 
@@ -221,7 +227,7 @@ def to_dict(lattice: Lattice, symbols: Symbols, shift: float) -> dict[str, Any]:
 def render_text(lattice: Lattice, symbols: Symbols, shift: float) -> bytes:
     arrays = to_arrays(lattice, symbols, shift)
     arcs = arrays["arcs"]
-    labels = np.column_stack([arcs[:, :3], *([arrays["aux_labels"]] if "aux_labels" in arrays else [])]).tolist()
-    scores = arcs[:, 3].copy().view(np.float32).tolist()
+    labels = np.column_stack([arcs[:, :_SCORE], *([arrays["aux_labels"]] if "aux_labels" in arrays else [])]).tolist()
+    scores = arcs[:, _SCORE].copy().view(np.float32).tolist()
     lines = [" ".join(map(str, row)) + f" {score:.9g}\n" for row, score in zip(labels, scores)]
-    return "".join([*lines, f"{arcs[:, 1].max()}\n"] if lines else []).encode()
+    return "".join([*lines, f"{arcs[:, _DST].max()}\n"] if lines else []).encode()

@@ -12,6 +12,7 @@ from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import at_line
 
 FRAME_SHIFT = 0.01  # of models that do not subsample
+_FREE = "0,0"  # the weight that is left out
 
 
 class Parsed(NamedTuple):
@@ -26,25 +27,30 @@ class Parsed(NamedTuple):
 
 def _split(fields: list[str]) -> tuple[str, str, str, str, bool]:
     """A line's target state, word, weight and frames, and whether it is a Lattice's arc."""
-    if len(fields) == 5 or (len(fields) == 4 and "," not in fields[3]):
-        return (
-            fields[1],
-            fields[3],
-            fields[4] if len(fields) == 5 else "0,0",
-            "" if fields[2] == "0" else fields[2],
-            True,
-        )
-    if len(fields) > 5:
+    size = len(fields)
+    if size == 5 or (size == 4 and "," not in fields[-1]):
+        _, target, frame, word, *given = fields
+        return target, word, given[0] if given else _FREE, "" if frame == "0" else frame, True
+    if size == 4:
+        _, target, word, weight = fields
+    elif size == 3:
+        _, target, word = fields
+        weight = _FREE
+    elif size <= 2:  # a final weight
+        target, word = "-1", "0"
+        weight = fields[-1] if size == 2 else _FREE
+    else:
         raise ValueError
-    weight, frames = fields[-1] if len(fields) in (2, 4) else "0,0", ""
+    frames = ""
     if weight.count(",") == 2:
         weight, _, frames = weight.rpartition(",")
-    return (fields[1], fields[2], weight, frames, False) if len(fields) > 2 else ("-1", "0", weight, frames, False)
+    return target, word, weight, frames, False
 
 
 def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> Parsed:
     """The numbered lines after a key. Labels are words if any of them is not a number."""
-    rows, labels, alignments, compact, number = [], [], [], True, 0
+    rows, labels, alignments = [], [], []
+    compact, number = True, 0
     try:
         for number, line in lines:  # noqa: B007 (the error names the line)
             fields = line.split()
@@ -78,7 +84,7 @@ def parse(name: object, lines: Iterable[tuple[int, str]], symbols: Symbols) -> P
         problem = "expected `src dst word graph,acoustic,frames`, or a blank line before the next key"
         raise at_line(name, number, problem) from None
     counts = [frames.count("_") + 1 if frames else 0 for frames in alignments]
-    return Parsed(arcs, rows[0][0] if rows else 0, packed_frames(ids, counts), compact, spelled)
+    return Parsed(arcs, sources[0] if rows else 0, packed_frames(ids, counts), compact, spelled)
 
 
 def render(lattice: Lattice, compact: bool, spelled_by: Symbols | None) -> bytes:

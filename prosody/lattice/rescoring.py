@@ -18,9 +18,8 @@ def words_in(lm: NgramTable, lattice: Lattice, symbols: Symbols) -> Array:
     """Each arc's word as an id of the LM, -1 for a non-word. A user's LM may spell words as the lattice does."""
     tokens, index = symbols.tokens(lattice.word)
     spellings = symbols.spell(np.unique(lattice.word))
-    return np.append(lm.encode([word if word in lm.ids else token for word, token in zip(spellings, tokens)]), -1)[
-        index
-    ]
+    ids = lm.encode([word if word in lm.ids else token for word, token in zip(spellings, tokens)])
+    return np.append(ids, -1)[index]
 
 
 def without_lm(lattice: Lattice, words: Array, lm: NgramTable, chosen: Array | None = None) -> tuple[Lattice, Array]:

@@ -17,8 +17,9 @@ _SHORT = {
     "acoustic": "a", "language": "l", "posterior": "p", "pronunciation": "r", "SUBLAT": "sublattice",
 }  # fmt: skip
 _FIELD = re.compile(r"""(\w+)\s*=\s*("(?:\\.|[^"\\])*"(?!\S)|'(?:\\.|[^'\\=])*'(?!\S)|(?:\\.|\S)*)""")
-_ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
+_ESCAPE = re.compile(rb"\\(?:(?P<octal>[0-3][0-7]{2})|(?P<plain>.))")
 _SPHINX_SCALE, _SPHINX_POSTERIOR_SCALE = 1 / 9.5, 1 / 20  # of acoustics, in its search and in its posteriors
+_SPHINX_FRAME = 0.01  # seconds
 _MAX_BYTES = 131  # HTK reads a word or a key into a buffer of this size
 _MAX_SECONDS = 10**10
 NULL = "!NULL"
@@ -29,11 +30,15 @@ class _Node(NamedTuple):
     word: str | None
 
 
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    return bytes([int(escape["octal"], 8)]) if escape["octal"] else escape["plain"]
+
+
 def _unquoted(text: str, quotes: str) -> str:
     text = text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in quotes else text
     if "\\" not in text:
         return text
-    return _ESCAPE.sub(lambda m: bytes([int(m[1], 8)]) if len(m[1]) == 3 else m[1], text.encode()).decode()
+    return _ESCAPE.sub(_unescaped, text.encode()).decode()
 
 
 def _quoted(word: str) -> str:
@@ -88,7 +93,7 @@ def parse(name: object, key: str, lines: Iterable[tuple[int, str]], symbols: Sym
         )
     key, number = header.get("U") or key, {node: n for n, node in enumerate(nodes)}
     if not links:
-        return build(key, [[]] * 5, 0)
+        return build(key, [[], [], [], [], []], 0)
     sources, targets, labels, *scores = zip(*links)
     if missing := {*sources, *targets, *(header[end] for end in ("start", "end") if end in header)} - set(number):
         raise ProsodyError(f"{name} refers to the node {missing.pop()}, which it does not define")
@@ -119,12 +124,13 @@ def parse(name: object, key: str, lines: Iterable[tuple[int, str]], symbols: Sym
     times = np.array([time for time, _ in nodes.values()]) * header.get("tscale", 1.0)
     if not (np.abs(times) < _MAX_SECONDS).all():
         raise ProsodyError(f"{name} has a time that is not a number below {_MAX_SECONDS} seconds")
-    node_words, (start,) = [node.word or NULL for node in nodes.values()], starts
+    (start,) = starts
+    node_words = [node.word or NULL for node in nodes.values()]
     free = []  # further arcs, which cost nothing: source, target, word
     if words_start and ends and spoken_token(last := node_words[ends[0]]):
         # A last word that no </s> follows is on the end node, and has no link to give it a length.
         free.append((ends[0], len(times), symbols.id_of(last)))
-        times, ends = np.append(times, times[ends[0]] + 0.01), [len(times)]
+        times, ends = np.append(times, times[ends[0]] + _SPHINX_FRAME), [len(times)]
     first = symbols.id_of(node_words[start]) if not words_start and spoken_token(node_words[start]) else 0
     if first or times[start] > 0:
         # No link leads to the start node, to hold its word or the time before it.

@@ -79,7 +79,8 @@ class LatticeStream:
 
     def transcript(self) -> Transcript:
         """The best path's real words. If the lattices have `<SU>` arcs, `su` and `su_prob` come from them."""
-        words, columns, mark = [], [np.zeros((4, 0))], self.symbols.boundary
+        mark = self.symbols.boundary
+        words, columns = [], [np.zeros((4, 0))]  # start, end, whether <SU> is taken, and its probability
         for each, offset, path, best, ends in zip(
             self.lattices, self.offsets, self.paths, self.best_words, self.word_ends
         ):

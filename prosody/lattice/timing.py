@@ -39,6 +39,9 @@ _USUAL_LETTERS = 4
 _LETTERS_IN_A_SYLLABLE = 3
 _FEW_WORDS, _ENOUGH_WORDS = 4, 20
 
+_MADE_UP_IDS = 2  # words of made-up frames start with no more distinct ids
+_TELLING_SPREAD = 10 * _PADDING  # seconds between the shortest and the longest lattice
+_AUDIO_SHORTFALL = 1  # seconds by which a recording may end before its segment
 _FRAMELESS = 0.02  # the share of word arcs without frames above which lattices cannot be word-aligned
 _WORDS_TO_A_PAUSE = 100  # speech has far fewer
 _SILENCE = re.compile(r"eps|sil|</?s>|sent|enter|exit", re.IGNORECASE)  # among non-words; <unk> and noises are not
@@ -99,7 +102,7 @@ class _BestPath:
     @property
     def has_real_ids(self) -> bool:
         """Made-up transition-ids are the same for every word."""
-        return len(set(self._ids[self._first[self.is_word & (self.frames > 0)]].tolist())) > 2
+        return len(set(self._ids[self._first[self.is_word & (self.frames > 0)]].tolist())) > _MADE_UP_IDS
 
     @property
     def cuts(self) -> int:
@@ -177,7 +180,7 @@ class _Sample:
         shifts = [1.0] if self.family == "slf" else [*_COMMON[self.family], *_RARE[self.family]]
         shifts.sort(key=lambda shift: abs(math.log(shift / measured)))
         # An unusual shift is believed where lattices of several lengths agree on it.
-        is_telling = self.family != "slf" and np.ptp(seconds) > 10 * _PADDING and len(set(ticks.tolist())) > 2
+        is_telling = self.family != "slf" and np.ptp(seconds) > _TELLING_SPREAD and len(set(ticks.tolist())) > 2
         if is_telling and not self.fits(lengths, shifts[0], _CLOSE):
             slope, padding = np.polyfit(ticks, seconds, 1)
             if abs(padding) <= _PADDING and np.abs(seconds - slope * ticks - padding).max() <= 2 * slope <= _PADDING:
@@ -203,9 +206,9 @@ def _found_lengths(sample: _Sample, around: Surroundings, audio: AudioLengths | 
 
 
 def _frame_shift(sample: _Sample, lengths: Lengths | None, around: Surroundings) -> Seconds | None:
-    stated = around.frame_shift()
-    if stated and not (lengths and sample.shift_by(lengths) and not sample.fits(lengths, stated[0])):
-        shift, source = stated
+    stated, stating_file = around.frame_shift() or (None, "")
+    if stated and not (lengths and sample.shift_by(lengths) and not sample.fits(lengths, stated)):
+        shift, source = stated, stating_file
     elif lengths and (measured := sample.shift_by(lengths)):
         shift, source = measured, f"the lattices' lengths and {lengths.source}"
     elif guessed := sample.shift_by_speaking_rate():
@@ -229,7 +232,7 @@ def _audio_follows(places: Places, key: str, audio: AudioLengths) -> bool:
     """Whether the audio is that of whole recordings, and not of single utterances."""
     place = places[key]
     seconds = place and audio(place.recording)
-    return place is not None and seconds is not None and not seconds < place.end - 1
+    return place is not None and seconds is not None and not seconds < place.end - _AUDIO_SHORTFALL
 
 
 def work_out(

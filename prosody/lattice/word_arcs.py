@@ -41,6 +41,12 @@ class _Columns(NamedTuple):
 
 
 @kernel
+def _no_integers() -> list[int]:
+    """An empty list whose type numba can tell."""
+    return [0][:0]
+
+
+@kernel
 def _walk(
     arcs: Array, heads: Array, src: Array, dst: Array, word: Array, cost: Array, is_end: Array, limit: int
 ) -> tuple[Array, Array, Array, Array]:
@@ -50,9 +56,11 @@ def _walk(
     """
     leaving = np.searchsorted(src, np.arange(len(is_end) + 1))
     so_far, came_by = np.full(len(is_end), np.inf), np.full(len(is_end), -1)
-    owners, ends, lengths, steps = [0][:0], [0][:0], [0][:0], [0][:0]  # empty lists whose type numba can tell
+    owners, ends = _no_integers(), _no_integers()
+    lengths, steps = _no_integers(), _no_integers()
     for arc, head in zip(arcs, heads):
-        so_far[head], state, furthest = 0.0, head, head
+        so_far[head] = 0.0
+        state = furthest = head
         while state <= furthest and len(owners) <= limit:
             if so_far[state] < np.inf:
                 for step in range(leaving[state], leaving[state + 1]):
@@ -60,7 +68,7 @@ def _walk(
                         so_far[dst[step]], came_by[dst[step]] = so_far[state] + cost[step], step
                         furthest = max(furthest, dst[step])
                 if is_end[state] and state != 0:
-                    way, back = [0][:0], state
+                    way, back = _no_integers(), state
                     while back != head:
                         way.append(came_by[back])
                         back = src[came_by[back]]

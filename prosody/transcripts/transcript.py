@@ -72,7 +72,8 @@ class Transcript:
 
     `attached` is true where a word follows the one before without a space; if it is None, the words' script tells.
     `language` is as the file names it. `audio_channel` counts from 0, or is ALL_CHANNELS; if it is None, the
-    channel's name tells.
+    channel's name tells. `corpus_speakers` are those of the speakers' names that mean one person in all recordings;
+    any other label, as a diariser's 0, holds only in this one.
     """
 
     recording: str
@@ -93,6 +94,7 @@ class Transcript:
     attached: Array | None = None
     language: str | None = None
     audio_channel: int | None = None
+    corpus_speakers: frozenset[str] = frozenset()
 
     @classmethod
     def from_words(

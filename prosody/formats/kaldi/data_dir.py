@@ -11,7 +11,7 @@ from prosody.formats import ctm
 from prosody.formats.lent_times import spelling, with_times
 from prosody.formats.rows import Source, join_segments
 from prosody.formats.segments import Segment, read_segments
-from prosody.formats.utterances import CorpusSpeaker
+from prosody.formats.utterances import spoken_by
 from prosody.plumbing import files
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.transcripts.channels import audio_channels
@@ -52,7 +52,7 @@ def _from_text(folder: Path, sides: dict[str, Side]) -> list[Transcript]:
         part = Transcript.from_words(words, None, None, recording, channel, audio_channel=audio_channel)
         speaker = speakers.get(utterance, utterance)
         if speaker != utterance and not (is_ours and speaker == segment.recording):  # these stand for no speaker
-            part = replace(part, speakers=[CorpusSpeaker(speaker)] * len(part))
+            part = spoken_by(part, speaker)
         # Our sentences are numbered, since their starts need not be in order.
         numbered = _SENTENCE_NUMBER.search(utterance) if is_ours else None
         parts.append(

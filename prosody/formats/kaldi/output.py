@@ -16,7 +16,7 @@ from prosody.acoustics.pipes import absolute_path, decoding_command
 from prosody.acoustics.wav_scp import KALDI_SIDES, NO_AUDIO, OWN_SIDES
 from prosody.formats import ctm
 from prosody.formats.output import decimal, field
-from prosody.formats.utterances import AudioFacts, Utterance, main_speaker, utterances
+from prosody.formats.utterances import AudioFacts, TimedSentence, main_speaker, utterances
 from prosody.plumbing import files
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.channels import audio_channels, channel_letter
@@ -123,7 +123,7 @@ def _text(sentence: Transcript) -> str:
 
 
 def _utterance_tables(streams: list[_Stream]) -> Tables:
-    spoken: list[tuple[_Stream, Utterance]] = [
+    spoken: list[tuple[_Stream, TimedSentence]] = [
         (stream, utterance)
         for stream in streams
         for utterance in utterances(stream.transcript, "a Kaldi data dir", _SHORTEST, stream.duration)
@@ -175,7 +175,7 @@ def _check_replaceable(folder: Path) -> None:
         raise ProsodyError(f"{folder} has had {change}; name a new folder")
 
 
-def write_folder(transcripts: Sequence[Transcript], path: files.PathLike) -> None:
+def write_data_dir(transcripts: Sequence[Transcript], path: files.PathLike) -> None:
     """An utterance for each sentence. `text` has the display forms; `ctm` has the words as they came."""
     if str(path) == "-":
         raise ProsodyError("a Kaldi data dir is a folder; name it with -o")

@@ -1,22 +1,18 @@
 """Lhotse's alignment items: `[symbol, start, duration, score]`, as words, word pieces or phones."""
 
-import codecs
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from prosody.formats.pieces import join_pieces
-from prosody.formats.rows import MAX_SECONDS, Word
+from prosody.formats.pieces import WORD_START, decode_bytes, join_pieces
+from prosody.formats.rows import LARGEST_NUMBER, Word
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.transcript import Phones, Transcript
 
 _FIELDS = ("symbol", "start", "duration", "score")
-_WORD_START = "▁"
-_BYTE = re.compile(r"<0x([0-9A-Fa-f]{2})>")
 
 
 class MalformedError(ProsodyError):
@@ -54,20 +50,9 @@ def read_items(items: Any) -> Items:
         start, duration, scores = np.array([numbers for _, *numbers in rows], float).reshape(len(rows), 3).T
     except (ValueError, TypeError, OverflowError):
         raise MalformedError("an alignment item's start, duration or score is not a number") from None
-    if (np.abs([start, duration]) >= MAX_SECONDS).any():
+    if (np.abs([start, duration]) >= LARGEST_NUMBER).any():
         raise MalformedError("an alignment item's time is absurdly large; times are in seconds")
     return Items([str(symbol) for symbol, *_ in rows], start.copy(), (start + duration).round(6), scores)
-
-
-def _decoded(symbols: list[str]) -> list[str]:
-    """A character that SentencePiece spells as bytes stands at its first byte, and the others are empty."""
-    decoder, decoded, first = codecs.getincrementaldecoder("utf-8")("replace"), list(symbols), None
-    for at, symbol in enumerate(symbols):
-        if byte := _BYTE.fullmatch(symbol):
-            first, decoded[at] = at if first is None else first, ""
-            if character := decoder.decode(bytes.fromhex(byte[1])):
-                decoded[first], first = character, None
-    return decoded
 
 
 def joined_pieces(pieces: Items) -> Items:
@@ -75,8 +60,8 @@ def joined_pieces(pieces: Items) -> Items:
 
     icefall's scores are no confidences, so they are left out.
     """
-    before = "" if any(_WORD_START in symbol for symbol in pieces.symbols) else " "
-    spellings = (before + symbol.replace(_WORD_START, " ") for symbol in _decoded(pieces.symbols))
+    before = "" if any(WORD_START in symbol for symbol in pieces.symbols) else " "
+    spellings = (before + symbol.replace(WORD_START, " ") for symbol in decode_bytes(pieces.symbols))
     words = list(join_pieces(map(Word, spellings, pieces.start.tolist(), pieces.end.tolist())))
     start, end = np.array([word.start for word in words], float), np.array([word.end for word in words], float)
     return Items([word.word for word in words], start, end, np.full(len(words), np.nan))
@@ -90,7 +75,7 @@ def phones_in_words(items: list[Any], start: Array, end: Array) -> Phones:
     return Phones([symbols[row] for row in kept], word[kept], phone_start[kept], phone_end[kept])
 
 
-def shifted(transcript: Transcript, seconds: float) -> Transcript:
+def delayed(transcript: Transcript, seconds: float) -> Transcript:
     def later(times: Array) -> Array:
         return (times + seconds).round(6)
 

@@ -1,21 +1,19 @@
-"""A transcript as one Lhotse supervision or cut, and back. Manifests are plain JSON, so Lhotse (which imports torch)
-is needed only to validate them."""
+"""A transcript as one Lhotse supervision, and back. It is plain JSON, so that Lhotse, which imports torch, is not
+needed to apply a model."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from prosody.formats.lent_times import spelling, with_times
 from prosody.formats.lhotse.alignments import MalformedError, items_of, joined_pieces, phones_in_words, read_items
-from prosody.formats.lhotse.recordings import Channel, Record, audio_of, recording_record
-from prosody.formats.utterances import CorpusSpeaker, main_speaker
+from prosody.formats.lhotse.recordings import ChannelIds, LhotseDict
+from prosody.formats.utterances import main_speaker, spoken_by
 from prosody.plumbing.errors import at_line
-from prosody.plumbing.files import PathLike, read_lines, write_bytes
 from prosody.transcripts.spacing import split_words
 from prosody.transcripts.transcript import ALL_CHANNELS, Phones, Transcript
 
@@ -24,10 +22,12 @@ _ARRAYS = {"su": np.int8, "su_prob": float, "scored": bool, "attached": bool}
 _PIECE_ALIGNMENTS = ("symbol", "token", "tokens")
 
 
-def supervision(transcript: Transcript, name: str, channel: Channel, start: float, end: float, **notes: Any) -> Record:
+def supervision(
+    transcript: Transcript, name: str, channel: ChannelIds, start: float, end: float, **notes: Any
+) -> LhotseDict:
     """A supervision with the transcript's words. `custom` holds the columns that Lhotse has no place for."""
     alignment = {"word": items_of(transcript.words, transcript.start, transcript.end, transcript.confidence)}
-    columns: Record = {
+    columns: LhotseDict = {
         "channel": transcript.channel,
         "no_start": np.flatnonzero(np.isnan(transcript.start)).tolist(),
         "no_end": np.flatnonzero(np.isnan(transcript.end)).tolist(),
@@ -56,28 +56,8 @@ def supervision(transcript: Transcript, name: str, channel: Channel, start: floa
     return {key: value for key, value in record.items() if value is not None}
 
 
-def cut(transcript: Transcript) -> Record:
-    """A whole channel as one cut with one supervision."""
-    name = f"{transcript.recording}-{transcript.channel}"
-    recording, (channel,) = recording_record([transcript])
-    _, last_time = transcript.time_span(0, len(transcript)) or (0, 0)
-    duration = recording["duration"] if recording else max(last_time, SHORTEST)
-    whole = supervision(transcript, name, channel, 0, duration)
-    if len(set(transcript.speakers or [])) > 1:
-        whole.pop("speaker", None)
-    kind = "MultiCut" if isinstance(channel, list) else "MonoCut"
-    record = {"id": name, "start": 0, "channel": channel, "type": kind, "duration": duration, "supervisions": [whole]}
-    return {**record, "recording": recording} if recording else record
-
-
-def json_line(record: Record) -> str:
+def json_line(record: LhotseDict) -> str:
     return json.dumps(record, ensure_ascii=False) + "\n"
-
-
-def write_cuts(path: PathLike, transcripts: Iterable[Transcript]) -> None:
-    with write_bytes(path) as stream:
-        for transcript in transcripts:
-            stream.write(json_line(cut(transcript)).encode())
 
 
 @contextmanager
@@ -95,12 +75,12 @@ def reading_record(name: object, line: int) -> Iterator[None]:
     raise at_line(name, line, f"not a Lhotse supervision or cut: {problem}")
 
 
-def own_columns(record: Record) -> Record:
+def own_columns(record: LhotseDict) -> LhotseDict:
     """What we wrote into a supervision's `custom`; empty for those of others."""
     return (record.get("custom") or {}).get("prosody") or {}
 
 
-def channels_of(record: Record) -> list[int]:
+def channels_of(record: LhotseDict) -> list[int]:
     given = record.get("channel", 0)
     channels = given if isinstance(given, list) else [given]
     if not channels or not all(isinstance(number, int) and number >= 0 for number in channels):
@@ -108,7 +88,7 @@ def channels_of(record: Record) -> list[int]:
     return channels
 
 
-def _named_channel(record: Record) -> tuple[str, int]:
+def _named_channel(record: LhotseDict) -> tuple[str, int]:
     """The channel's name, counted from 1, and its audio channel."""
     channels = channels_of(record)
     if len(channels) == 1:
@@ -117,18 +97,17 @@ def _named_channel(record: Record) -> tuple[str, int]:
     return "mix" if is_all else "+".join(str(number + 1) for number in channels), ALL_CHANNELS
 
 
-def _ours(record: Record, columns: Record) -> Transcript:
+def _ours(record: LhotseDict, columns: LhotseDict) -> Transcript:
     alignment = record["alignment"]
     words, start, end, scores = read_items(alignment["word"])
     start[columns.get("no_start", [])] = end[columns.get("no_end", [])] = np.nan
-    found: Record = {name: np.array(columns[name], dtype) for name, dtype in _ARRAYS.items() if name in columns}
+    found: LhotseDict = {name: np.array(columns[name], dtype) for name, dtype in _ARRAYS.items() if name in columns}
     found |= {name: [str(value) for value in columns[name]] for name in ("text", "speakers") if name in columns}
     annotations = {name: np.array(values) for name, values in columns.get("annotations", {}).items()}
     if any(np.shape(values) != (len(words),) for values in (*found.values(), *annotations.values())):
         raise MalformedError("custom.prosody does not have a value for each word; remove it if the words were changed")
-    if "speakers" in found:
-        known = record.get("speaker")
-        found["speakers"] = [CorpusSpeaker(name) if name == known else name for name in found["speakers"]]
+    if record.get("speaker") in found.get("speakers", []):  # `main_speaker` has left the name as it was
+        found["corpus_speakers"] = frozenset([record["speaker"]])
     if "phone_word" in columns:
         symbols, phone_start, phone_end, _ = read_items(alignment["phone"])
         found["phones"] = Phones(symbols, np.array(columns["phone_word"], int), phone_start, phone_end)
@@ -139,7 +118,7 @@ def _ours(record: Record, columns: Record) -> Transcript:
     return Transcript(*key, words, start, end, confidence, annotations=annotations or None, **found)
 
 
-def _theirs(record: Record) -> Transcript:
+def _theirs(record: LhotseDict) -> Transcript:
     recording, (channel, audio_channel) = str(record["recording_id"]), _named_channel(record)
     alignment, text = record.get("alignment") or {}, record.get("text") or ""
     aligned_words = alignment.get("word") or alignment.get("words")
@@ -164,26 +143,10 @@ def _theirs(record: Record) -> Transcript:
     return replace(transcript, text=written.words) if len(written) == len(transcript) else transcript
 
 
-def from_supervision(record: Record) -> Transcript:
+def from_supervision(record: LhotseDict) -> Transcript:
     """The supervision's words, with their times as they stand in it."""
     columns = own_columns(record)
     transcript = _ours(record, columns) if columns else _theirs(record)
     if transcript.speakers is None and (speaker := record.get("speaker")) not in (None, ""):
-        transcript = replace(transcript, speakers=[CorpusSpeaker(speaker)] * len(transcript))
+        transcript = spoken_by(transcript, str(speaker))
     return replace(transcript, language=str(record["language"])) if record.get("language") else transcript
-
-
-def read_cuts(path: PathLike) -> list[Transcript]:
-    """Read what `write_cuts` wrote."""
-    transcripts = []
-    for number, line in enumerate(read_lines(path), 1):
-        try:
-            record = json.loads(line)
-        except ValueError:
-            raise at_line(path, number, "not a Lhotse cut; run its stage again") from None
-        with reading_record(path, number):
-            for part in record["supervisions"]:
-                recording = record.get("recording")
-                audio = recording and audio_of(recording, channels_of(part), Path(path).parent, allow_pipes=True)
-                transcripts.append(replace(from_supervision(part), audio=audio))
-    return transcripts

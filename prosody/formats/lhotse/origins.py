@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.formats.lhotse.alignments import shifted
+from prosody.formats.lhotse.alignments import delayed
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import at_line
 from prosody.transcripts.transcript import Transcript
@@ -17,7 +17,7 @@ _SLACK = 0.25  # seconds by which aligners and supervisions may disagree
 _FAR = 1.0
 
 
-class Span(NamedTuple):
+class Supervised(NamedTuple):
     """A supervision with its start and end in the recording, and its cut's start.
 
     `is_placed` says that we wrote its times. A chunk is a recogniser's window, which may overlap others.
@@ -40,7 +40,7 @@ class Span(NamedTuple):
         return int(np.count_nonzero((starts < self.start - slack) | (starts > self.end + slack)))
 
 
-def _origin(name: str, span: Span, usual: int) -> float:
+def _origin(name: str, span: Supervised, usual: int) -> float:
     for origin in (span.origins[usual], *span.origins):
         if span.words_outside(origin, _FAR) <= len(span.transcript) / 2:
             return origin
@@ -48,15 +48,15 @@ def _origin(name: str, span: Span, usual: int) -> float:
     raise at_line(name, span.line, f"{problem}; alignments must be in seconds from the start of the recording")
 
 
-def _words_between(span: Span, start: float, end: float) -> set[str]:
+def _words_between(span: Supervised, start: float, end: float) -> set[str]:
     return {word for word, time in zip(span.transcript.words, span.transcript.start) if start <= time < end}
 
 
-def _without(span: Span, dropped: Array) -> Span:
+def _without(span: Supervised, dropped: Array) -> Supervised:
     return span._replace(transcript=span.transcript.take(np.flatnonzero(~dropped)))
 
 
-def _without_repeats(spans: list[Span]) -> list[Span]:
+def _without_repeats(spans: list[Supervised]) -> list[Supervised]:
     """Where a recogniser's windows overlap and repeat words, each keeps the words up to the middle of the overlap."""
     chunks = defaultdict(list)
     for at in sorted(range(len(spans)), key=lambda at: spans[at].start):
@@ -73,14 +73,14 @@ def _without_repeats(spans: list[Span]) -> list[Span]:
     return kept
 
 
-def placed(name: str, spans: Sequence[Span]) -> list[Span]:
+def placed(name: str, spans: Sequence[Supervised]) -> list[Supervised]:
     """The file's origin is the one that leaves the fewest words outside their supervisions, Lhotse's own in a tie."""
     foreign = [span for span in spans if not span.is_placed]
     outside = [[span.words_outside(origin, _SLACK) for origin in span.origins] for span in foreign]
     usual = int(np.argmin(np.sum(outside, axis=0))) if foreign else 0
     return _without_repeats(
         [
-            span if span.is_placed else span._replace(transcript=shifted(span.transcript, _origin(name, span, usual)))
+            span if span.is_placed else span._replace(transcript=delayed(span.transcript, _origin(name, span, usual)))
             for span in spans
         ]
     )

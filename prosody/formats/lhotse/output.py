@@ -10,7 +10,7 @@ from pathlib import Path
 
 from prosody.acoustics.pipes import absolute_path
 from prosody.formats.lhotse.manifests import SHORTEST, json_line, own_columns, supervision
-from prosody.formats.lhotse.recordings import Channel, Record, recording_record, recordings_names
+from prosody.formats.lhotse.recordings import ChannelIds, LhotseDict, recording_record, recordings_names
 from prosody.formats.utterances import utterances
 from prosody.plumbing.files import PathLike, write_bytes, write_text
 from prosody.transcripts.transcript import Transcript, by_recording
@@ -45,7 +45,9 @@ def _with_absolute_path(transcript: Transcript) -> Transcript:
     return replace(transcript, audio=audio._replace(path=absolute_path(audio)))
 
 
-def _supervisions(transcript: Transcript, channel: Channel, recording: Record | None, notes: Record) -> Iterator[str]:
+def _supervisions(
+    transcript: Transcript, channel: ChannelIds, recording: LhotseDict | None, notes: LhotseDict
+) -> Iterator[str]:
     prefix = "-".join([transcript.recording, transcript.channel.replace("%", "%25").replace("-", "%2D")])
     duration = recording["duration"] if recording else None
     for sentence, number, start, end in utterances(transcript, "a Lhotse manifest", SHORTEST, duration):

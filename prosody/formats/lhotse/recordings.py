@@ -12,8 +12,8 @@ from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.channels import audio_channels
 from prosody.transcripts.transcript import AudioSource, Transcript
 
-Record = dict[str, Any]
-Channel = int | list[int]
+LhotseDict = dict[str, Any]
+ChannelIds = int | list[int]
 
 _TIME_TRANSFORMS = ("Speed", "Tempo")
 
@@ -28,7 +28,7 @@ def _lhotse_reads(path: str, info: AudioInfo) -> bool:
         return False
 
 
-def _source_record(audio: AudioSource, info: AudioInfo, channels: list[int]) -> Record:
+def _source_record(audio: AudioSource, info: AudioInfo, channels: list[int]) -> LhotseDict:
     if audio.is_command:
         return {"type": "command", "channels": channels, "source": audio.path}
     if _lhotse_reads(audio.path, info):
@@ -36,7 +36,7 @@ def _source_record(audio: AudioSource, info: AudioInfo, channels: list[int]) -> 
     return {"type": "command", "channels": channels, "source": decoding_command(audio)}
 
 
-def recording_record(channels: Sequence[Transcript]) -> tuple[Record | None, list[Channel]]:
+def recording_record(channels: Sequence[Transcript]) -> tuple[LhotseDict | None, list[ChannelIds]]:
     """The recording that these channels hear, if they all have audio, and Lhotse's channel for each."""
     facts, numbers = AudioFacts(), [number or 0 for number in audio_channels(channels)]
     heard = [(t.audio, facts.of(t.audio)) for t in channels if t.audio]
@@ -45,13 +45,13 @@ def recording_record(channels: Sequence[Transcript]) -> tuple[Record | None, lis
     name, rates = channels[0].recording, {info.rate for _, info in heard}
     if len(rates) > 1:
         raise ProsodyError(f"the channels of {name} differ in their sampling rates, which Lhotse does not allow")
-    sources: dict[str, Record] = {}
+    sources: dict[str, LhotseDict] = {}
     count = 0
     for _, (audio, info) in sorted(zip(numbers, heard), key=lambda pair: pair[0]):
         if audio.path not in sources:
             sources[audio.path] = _source_record(audio, info, list(range(count, count + info.channels)))
             count += info.channels
-    chosen: list[Channel] = []
+    chosen: list[ChannelIds] = []
     for audio, _ in heard:
         ids = sources[audio.path]["channels"]
         chosen.append(ids[0] if len(ids) == 1 else ids if audio.channel is None else ids[audio.channel])
@@ -71,7 +71,7 @@ class UnusableAudioError(ProsodyError):
     """Why a recording cannot be listened to, although its words can be read."""
 
 
-def audio_of(recording: Record, channels: list[int], folder: Path, allow_pipes: bool) -> AudioSource:
+def audio_of(recording: LhotseDict, channels: list[int], folder: Path, allow_pipes: bool) -> AudioSource:
     """The audio of these channels. Of several, it is the mean of the first one's file."""
     found = None
     for source in recording["sources"]:  # all are looked at, so that no output replaces one

@@ -12,9 +12,9 @@ from typing import Any
 from prosody.formats.json_documents import documents
 from prosody.formats.lhotse.alignments import MalformedError
 from prosody.formats.lhotse.manifests import channels_of, from_supervision, own_columns, reading_record
-from prosody.formats.lhotse.origins import Span, placed
-from prosody.formats.lhotse.recordings import Record, UnusableAudioError, audio_of, recordings_names
-from prosody.formats.rows import MAX_SECONDS, Source, join_segments
+from prosody.formats.lhotse.origins import Supervised, placed
+from prosody.formats.lhotse.recordings import LhotseDict, UnusableAudioError, audio_of, recordings_names
+from prosody.formats.rows import LARGEST_NUMBER, Source, join_segments
 from prosody.plumbing.files import read_lines
 from prosody.transcripts.transcript import AudioSource, Transcript
 
@@ -30,14 +30,14 @@ def is_record(value: Any) -> bool:
     )
 
 
-def _seconds(record: Record, name: str) -> float:
+def _seconds(record: LhotseDict, name: str) -> float:
     value = record[name]
-    if not isinstance(value, int | float) or not abs(value) < MAX_SECONDS:
+    if not isinstance(value, int | float) or not abs(value) < LARGEST_NUMBER:
         raise MalformedError(f"the {name} is not a number of seconds")
     return float(value)
 
 
-def _supervisions(record: Any) -> Iterator[tuple[Record, Record | None]]:
+def _supervisions(record: Any) -> Iterator[tuple[LhotseDict, LhotseDict | None]]:
     """Each supervision with its cut, if any. The tracks of a mix go back to the recordings that they came from."""
     if not is_record(record):
         raise MalformedError("it has neither `recording_id` nor `supervisions`")
@@ -54,14 +54,16 @@ def _supervisions(record: Any) -> Iterator[tuple[Record, Record | None]]:
         raise MalformedError("this is a recordings manifest, which has no words; give the supervisions or the cuts")
 
 
-def _span(line: int, part: Record, cut: Record | None) -> Span:
+def _span(line: int, part: LhotseDict, cut: LhotseDict | None) -> Supervised:
     cut_start = _seconds(cut, "start") if cut else 0.0
     start, duration = _seconds(part, "start"), _seconds(part, "duration") if "duration" in part else math.inf
     # icefall gives each window of a long recording one supervision, with pieces and no text.
     fills_cut = cut is not None and (start, duration) == (0, cut.get("duration"))
     is_chunk = fills_cut and not part.get("text") and "symbol" in (part.get("alignment") or {})
     start += cut_start
-    return Span(from_supervision(part), start, start + duration, cut_start, line, bool(own_columns(part)), is_chunk)
+    return Supervised(
+        from_supervision(part), start, start + duration, cut_start, line, bool(own_columns(part)), is_chunk
+    )
 
 
 class _Audio:
@@ -73,7 +75,7 @@ class _Audio:
         self.unusable: dict[str, str] = {}
 
     @cached_property
-    def _beside(self) -> dict[str, Record]:
+    def _beside(self) -> dict[str, LhotseDict]:
         names = [] if str(self._source.path) == "-" else recordings_names(Path(self._source.path))
         path = next((name for name in names if name.is_file()), None)
         if path is None:
@@ -81,7 +83,7 @@ class _Audio:
         records = (record for _, record in documents(Source(path, []), read_lines(path)))
         return {str(record.get("id")): record for record in records if is_record(record) and "sources" in record}
 
-    def _audio(self, part: Record, cut: Record | None) -> AudioSource | None:
+    def _audio(self, part: LhotseDict, cut: LhotseDict | None) -> AudioSource | None:
         recording = cut.get("recording") if cut else self._beside.get(str(part["recording_id"]))
         if not recording:
             return None
@@ -93,7 +95,7 @@ class _Audio:
                 raise UnusableAudioError(f"{audio.path} is not there")
         return audio
 
-    def of(self, part: Record, cut: Record | None) -> AudioSource | None:
+    def of(self, part: LhotseDict, cut: LhotseDict | None) -> AudioSource | None:
         recording = str(part["recording_id"])
         key = (recording, *channels_of(part))
         if key not in self._found:
@@ -105,7 +107,8 @@ class _Audio:
 
 
 def from_records(source: Source, records: Iterable[tuple[int, Any]]) -> list[Transcript]:
-    spans, places, seen, audio = [], [], set(), _Audio(source)
+    audio = _Audio(source)
+    spans, places, seen = [], [], set()
     unread: set[str] = set()
     for line, record in records:
         with reading_record(source.name, line):

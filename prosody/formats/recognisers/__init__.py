@@ -25,7 +25,7 @@ from prosody.formats.recognisers import (
     word_list,
 )
 from prosody.formats.recognisers.fields import Entry, Unreadable, failed
-from prosody.formats.rows import Passage, Source, gather
+from prosody.formats.rows import Passage, Source, transcripts_of
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.transcripts.transcript import Transcript
 
@@ -82,4 +82,4 @@ def read(source: Source) -> list[Transcript]:
     numbered = list(documents(source, source.lines))
     if any(_is_lhotse(result) for _, result in numbered[:1]):
         return supervisions.from_records(source, numbered)
-    return gather(_passages(source, numbered))
+    return transcripts_of(_passages(source, numbered))

@@ -5,7 +5,7 @@ import math
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from prosody.formats.rows import MAX_SECONDS, Passage
+from prosody.formats.rows import LARGEST_NUMBER, Passage
 
 Entry = dict[str, Any]
 _MAX_CHANNELS = 10_000
@@ -24,7 +24,7 @@ def wrong(key: str, value: Any, expected: str) -> Unreadable:
 
 
 def as_number(key: str, value: Any) -> float | None:
-    if type(value) is float and -MAX_SECONDS < value < MAX_SECONDS:
+    if type(value) is float and -LARGEST_NUMBER < value < LARGEST_NUMBER:
         return value
     if value is None:
         return None
@@ -36,8 +36,8 @@ def as_number(key: str, value: Any) -> float | None:
         return None
     if isinstance(value, bool):
         raise wrong(key, value, "a number")
-    if abs(result) >= MAX_SECONDS:
-        raise wrong(key, value, f"a number within the limit of {MAX_SECONDS:,.0f}")
+    if abs(result) >= LARGEST_NUMBER:
+        raise wrong(key, value, f"a number within the limit of {LARGEST_NUMBER:,.0f}")
     return result
 
 
@@ -48,7 +48,7 @@ def number(entry: Entry, key: str) -> float | None:
 def seconds(entry: Entry, key: str, per_second: int) -> float | None:
     """A time that is given in a smaller unit."""
     value: Any = entry.get(key)
-    if type(value) in (int, float) and abs(value) < MAX_SECONDS * per_second:
+    if type(value) in (int, float) and abs(value) < LARGEST_NUMBER * per_second:
         return round(value / per_second, 6)
     count = as_number(key, value)
     return None if count is None else round(count / per_second, 6)

@@ -43,7 +43,7 @@ def _words(result: Entry, offset: float) -> list[Word]:
     return text_words(text, None if end is None and not offset else offset, end, speaker=speaker)
 
 
-def _stretches(results: Iterable[Entry]) -> Iterator[tuple[float, Passage]]:
+def _at_offsets(results: Iterable[Entry]) -> Iterator[tuple[float, Passage]]:
     paths: dict[str, str] = {}
     for result in results:
         path = string(result, "audio_filepath", required=True).replace("\\", "/")
@@ -56,10 +56,10 @@ def _stretches(results: Iterable[Entry]) -> Iterator[tuple[float, Passage]]:
 
 def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:
     if source.live:
-        yield from (passage for _, passage in _stretches(results))
+        yield from (passage for _, passage in _at_offsets(results))
         return
     recordings: dict[str, list[tuple[float, Passage]]] = {}
-    for offset, passage in _stretches(results):
+    for offset, passage in _at_offsets(results):
         recordings.setdefault(passage.channel.recording, []).append((offset, passage))
-    for stretches in recordings.values():  # manifests are often shuffled, or sorted by length
-        yield from (passage for _, passage in sorted(stretches, key=lambda stretch: stretch[0]))
+    for placed in recordings.values():  # manifests are often shuffled, or sorted by length
+        yield from (passage for _, passage in sorted(placed, key=lambda pair: pair[0]))

@@ -6,7 +6,7 @@ from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.recognisers.fields import Entry, channel_index, entries, label, number, string, wrong
 from prosody.formats.rows import Channel, Passage, Source, Word
 from prosody.transcripts.labels import COLUMNS
-from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES
+from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES, Unit
 
 
 def recognises(result: Entry) -> bool:
@@ -26,7 +26,7 @@ def channel_of(result: Entry, source: Source) -> Channel:
 def _word(entry: Entry) -> Word:
     unit, attached = entry.get("su"), entry.get("attached")
     if unit is not None and unit not in UNIT_NAMES:
-        raise wrong("su", unit, f"one of {' '.join(UNIT_NAMES[:-1])}")
+        raise wrong("su", unit, f"one of {' '.join(UNIT_NAMES[: Unit.UNTYPED])}")
     return Word(
         string(entry, "word", required=True).strip(),
         number(entry, "start"),

@@ -1,11 +1,10 @@
 """sherpa-onnx: subword `tokens` beside their `timestamps`. A streaming model repeats a segment as it grows."""
 
-import codecs
 import math
 import re
 from collections.abc import Iterable, Iterator
 
-from prosody.formats.pieces import join_pieces, text_words
+from prosody.formats.pieces import WORD_START, decode_bytes, is_byte, join_pieces, text_words
 from prosody.formats.recognisers.fields import (
     Draft,
     Entry,
@@ -23,7 +22,6 @@ from prosody.formats.respelling import as_in_text, resembles
 from prosody.formats.rows import Passage, Source, Word
 from prosody.transcripts.spacing import has_unspaced, is_unspaced
 
-_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _GOES_ON = "@@"  # Paraformer's mark on a token that the next one continues
 
 
@@ -38,20 +36,14 @@ def _numbers(result: Entry, key: str) -> list[float | None]:
 
 
 def _spellings(tokens: list[str]) -> Iterator[str]:
-    """Each token as a piece. Of a character in bytes, the first token gets all."""
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    marks_starts, goes_on, waiting = any(token.startswith(("▁", " ")) for token in tokens), False, 0
-    for token in tokens:
-        if byte := _BYTE.fullmatch(token):
-            if not (token := decoder.decode(bytes.fromhex(byte[1]))):
-                waiting += 1
-                continue
-        elif waiting:
-            token = decoder.decode(b"", final=True) + token
-        starts_word = not (marks_starts or goes_on or byte or is_unspaced(token[:1]))
-        goes_on, token = token.endswith(_GOES_ON), token.removesuffix(_GOES_ON).replace("▁", " ")
-        yield from [f" {token}" if starts_word else token, *[""] * waiting]
-        waiting = 0
+    """Each token as a piece, with a space before it if it starts a word."""
+    marks_starts = any(token.startswith((WORD_START, " ")) for token in tokens)
+    goes_on = False
+    for token, text in zip(tokens, decode_bytes(tokens)):
+        starts_word = not (marks_starts or goes_on or is_byte(token) or is_unspaced(text[:1]))
+        goes_on = text.endswith(_GOES_ON)
+        text = text.removesuffix(_GOES_ON).replace(WORD_START, " ")
+        yield f" {text}" if starts_word else text
 
 
 def _pieces(result: Entry) -> Iterator[Word]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from prosody.formats.pieces import join_pieces, merged, text_pieces
+from prosody.formats.pieces import as_one_word, join_pieces, text_pieces
 from prosody.formats.recognisers.fields import Entry, Unreadable, entries, label, string
 from prosody.formats.recognisers.own import channel_of
 from prosody.formats.recognisers.word_list import keeps_spaces, listed_pieces, stripped, times
@@ -54,7 +54,7 @@ def _joined(segments: Iterable[Entry]) -> list[Word]:
     for segment in segments:
         new = _segment_words(segment)
         if words and new and _continues(words[-1], new[0]):
-            words[-1] = merged(words[-1], new.pop(0))
+            words[-1] = as_one_word(words[-1], new.pop(0))
         words += new
     return words
 

@@ -14,7 +14,7 @@ from prosody.formats.checks import are_milliseconds
 from prosody.formats.clock import CLOCK, clock_seconds
 from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.pieces import join_pieces, text_pieces, text_words
-from prosody.formats.rows import Channel, Passage, Source, Word, gather
+from prosody.formats.rows import Channel, Passage, Source, Word, transcripts_of
 from prosody.formats.tables.header import TIMES, Header, parse_header
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.transcripts.labels import COLUMNS
@@ -23,6 +23,7 @@ from prosody.transcripts.transcript import ALL_CHANNELS, Transcript
 MAX_TITLE_LINES = 20
 AUDACITY_LABEL = re.compile(r"\d+[.,]\d+\t\d+[.,]\d+\t[^\t]*$")
 _SAMPLE_ROWS, _LIVE_SAMPLE_ROWS = 200, 3
+_STRAY_SPACES = 5  # under one row in so many
 _UNKNOWN = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", ".", "*", "<na>"}
 _CLOCK = re.compile(CLOCK)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. \u00a0\u202f']\d{3})+")
@@ -114,7 +115,8 @@ def _word(source: Source, header: Header, row: Row) -> Word:
     start, end, duration = (_number(source, row, role, role in header.in_milliseconds) for role in TIMES)
     if end is None and start is not None and duration is not None:
         end = round(start + duration, 6)
-    spelling, shown = cells[header.spoken], cells["text"].strip() if "word" in cells and "text" in cells else None
+    spelling = cells[header.spoken]
+    shown = cells["text"].strip() if "word" in cells and "text" in cells else None
     if marks := cells.get("marks_after", "").strip():
         spelling = spelling.rstrip().removesuffix(marks) + marks
     if marks := cells.get("marks_before", "").strip():
@@ -173,7 +175,7 @@ def _with_units(source: Source, header: Header, sample: list[Row]) -> Header:
 def _has_pieces(header: Header, sample: list[Row]) -> bool:
     """Whisper's pieces begin with a space, unless they continue a word. A few stray spaces mean nothing."""
     spaced = [cell[0].isspace() for row in sample if (cell := row.cells[header.spoken]).strip()]
-    if "su" in header.columns or not any(spaced) or 5 * sum(spaced) < len(spaced):
+    if "su" in header.columns or not any(spaced) or sum(spaced) * _STRAY_SPACES < len(spaced):
         return False
     return sum(spaced) > 1 or (header.is_whispers and spaced[0])
 
@@ -206,7 +208,7 @@ def _heard_whole(transcript: Transcript) -> Transcript:
 
 
 def read(source: Source) -> list[Transcript]:
-    transcripts = gather(passages(source))
+    transcripts = transcripts_of(passages(source))
     channels = Counter(transcript.recording for transcript in transcripts)
     return [_heard_whole(one) if channels[one.recording] == 1 else one for one in transcripts]
 

@@ -8,7 +8,8 @@ from prosody.formats.output import audio_channel_name, decimal, in_input_order
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES, Transcript
 
-COLUMNS = ("recording", "channel", "start", "end", "word", "su_prob", "su", "text")
+WORD_HEADER = ("recording", "channel", "start", "end", "word")
+HEADER = (*WORD_HEADER, "su_prob", "su", "text")
 _BREAKS = re.compile(r"[\t\n\r]")
 
 
@@ -23,7 +24,7 @@ def numbers(values: Array) -> list[str]:
 
 
 def word_columns(transcript: Transcript) -> list[Sequence[str]]:
-    """Recording, channel, start, end and word."""
+    """Those of WORD_HEADER."""
     ids = [[name] * len(transcript) for name in cells(transcript.key)]
     times = [list(map(decimal, column.tolist())) for column in (transcript.start, transcript.end)]
     return [*ids, *times, cells(transcript.words)]
@@ -58,5 +59,5 @@ def write(transcripts: Sequence[Transcript]) -> Iterator[str]:
             *(own.get(name, unknown) for name in names),
         ]
         lines.append(["\t".join(row) + "\n" for row in zip(*columns)])
-    yield "\t".join([*COLUMNS, *names]) + "\n"
+    yield "\t".join([*HEADER, *names]) + "\n"
     yield from in_input_order(transcripts, lines)
