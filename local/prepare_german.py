@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import zlib
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import soundfile
 import soxr
 from num2words import num2words
 
+from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_lines, read_text, write_bytes
 from prosody.recipe.prepare import Corpus
@@ -25,6 +27,15 @@ VOICES = {"train": ("m1", "m2", "m3", "m4", "m6", "f1", "f2", "f3"), "dev": ("m5
 CLIPS = {"train": 600, "dev": 60, "test": 170}
 SENTENCES_IN_CLIP = 3
 RATE = 16000
+_PART_BY_DRAW = ("test",) * 6 + ("dev",) * 2 + ("train",) * 92
+_UNIT_BY_MARK = {"?": Unit.QUESTION, ".": Unit.STATEMENT, "!": Unit.STATEMENT}
+_YEARS = range(1100, 2000)  # read as hundreds
+# Each is drawn from between its two bounds.
+_WORDS_A_MINUTE, _PITCH, _SIGNAL_TO_NOISE = (150, 185), (35, 65), (15, 30)
+_SENTENCE_PAUSE, _PHRASE_PAUSE = (0.15, 0.7), (0.05, 0.45)
+_UNMARKED_BREAK_SHARE, _NO_PAUSE_SHARE = 0.04, 0.25
+_EDGE_SILENCE = 0.2  # seconds
+_GAIN = 0.7  # leaves room for the noise
 _PLAIN_SENTENCE = re.compile(r"[A-ZÄÖÜ][A-Za-zÄÖÜäöüß, ]+[.?!]")
 
 
@@ -33,7 +44,7 @@ def spoken_form(line: str) -> str:
 
     def number(match: re.Match[str]) -> str:
         value = int(match[0])
-        return num2words(value, lang="de", to="year" if 1100 <= value < 2000 else "cardinal")
+        return num2words(value, lang="de", to="year" if value in _YEARS else "cardinal")
 
     line = re.sub(r"(?<![\d.,])\d{1,6}(?![.,]\d|\d|\. )", number, re.sub(r'[„“"»«]', "", line.strip()))
     line = " ".join(re.sub(r"[:;]| –", ",", line).replace("-", " ").split())
@@ -42,19 +53,23 @@ def spoken_form(line: str) -> str:
 
 def as_transcript(name: str, sentences: list[str]) -> Transcript:
     text = [word for sentence in sentences for word in sentence.split()]
-    su = np.array([Unit.QUESTION if word[-1] == "?" else word[-1] in ".!" for word in text], np.int8)
+    su = np.array([_UNIT_BY_MARK.get(word[-1], Unit.NONE) for word in text], np.int8)
     return Transcript.from_words([word.strip(",.?!").lower() for word in text], recording=name, text=text, su=su)
 
 
 def part_of(title: str) -> str:
-    draw = zlib.crc32(title.encode()) % 100
-    return "test" if draw < 6 else "dev" if draw < 8 else "train"
+    return _PART_BY_DRAW[zlib.crc32(title.encode()) % len(_PART_BY_DRAW)]
+
+
+def _shuffled(paths: Iterable[Path]) -> list[Path]:
+    """By a hash of the title backwards, which has nothing to do with the one that picks its part."""
+    return sorted(paths, key=lambda path: (zlib.crc32(path.stem[::-1].encode()), path))
 
 
 def prepare(text: Path, compounds: Path) -> Corpus:
     clips: dict[str, list[Transcript]] = {part: [] for part in CLIPS}
     articles, wikipedia = [], []
-    for path in sorted(text.glob("*/*.txt"), key=lambda path: (zlib.crc32(path.stem[::-1].encode()), path)):
+    for path in _shuffled(text.glob("*/*.txt")):
         part, lines = part_of(path.stem), [spoken_form(line) for line in read_lines(path)]
         sentences = [line for line in lines if _PLAIN_SENTENCE.fullmatch(line)]
         name = f"{zlib.crc32(path.stem.encode()):010}"
@@ -65,34 +80,43 @@ def prepare(text: Path, compounds: Path) -> Corpus:
             if len(clips[part]) < CLIPS[part]:
                 clips[part].append(as_transcript(f"{part}-{name}", sentences[first : first + SENTENCES_IN_CLIP]))
                 del sentences[first : first + SENTENCES_IN_CLIP]
-            articles += [as_transcript(f"article-{name}", sentences)] * (part == "train")
+            if part == "train":
+                articles.append(as_transcript(f"article-{name}", sentences))
     files = {"compounds.tsv": read_text(compounds / "compounds.tsv"), "extra_text.txt": "".join(wikipedia)}
     return Corpus(
         [*clips["train"], *clips["dev"], *clips["test"], *articles], dev=["dev-*"], test=["test-*"], files=files
     )
 
 
+def _spoken(phrase: str, settings: list[str]) -> Array:
+    command = ["espeak-ng", *settings, "-z", "--stdout"]
+    sound = subprocess.run(command, input=phrase.encode(), capture_output=True, check=True)
+    samples, rate = soundfile.read(io.BytesIO(sound.stdout))
+    return soxr.resample(np.trim_zeros(samples), rate, RATE)
+
+
+def _silence(seconds: float) -> Array:
+    return np.zeros(int(seconds * RATE))
+
+
 def speak(clip: Transcript, voice: str, random: np.random.Generator, path: Path) -> None:
     """espeak-ng's pauses would give the sentences away, so sentences and some phrases are joined by random ones."""
-    settings = ["-v", f"de+{voice}", "-s", str(random.integers(150, 185)), "-p", str(random.integers(35, 65))]
-    parts, phrase = [np.zeros(RATE // 5)], []
-    for word, ends in zip(clip.display, clip.boundaries):
-        phrase.append(word)
-        if ends or word.endswith(",") or random.random() < 0.04:
-            said = " ".join(phrase) + ("" if ends or word.endswith(",") else ",")
-            sound = subprocess.run(
-                ["espeak-ng", *settings, "-z", "--stdout"], input=said.encode(), capture_output=True, check=True
-            )
-            samples, rate = soundfile.read(io.BytesIO(sound.stdout))
-            pause = 0 if random.random() < 0.25 else random.uniform(0.15, 0.7) if ends else random.uniform(0.05, 0.45)
-            parts, phrase = (
-                [*parts, soxr.resample(np.trim_zeros(samples), rate, RATE), np.zeros(int(pause * RATE))],
-                [],
-            )
-    samples = np.concatenate([*parts, np.zeros(RATE // 5)])
-    noise = random.normal(0, samples.std() * 10 ** (-random.uniform(15, 30) / 20), len(samples))
+    settings = ["-v", f"de+{voice}", "-s", str(random.integers(*_WORDS_A_MINUTE)), "-p", str(random.integers(*_PITCH))]
+    sounds, phrase = [_silence(_EDGE_SILENCE)], []
+    for word, ends_sentence in zip(clip.display, clip.boundaries):
+        has_mark = ends_sentence or word.endswith(",")
+        if not has_mark and random.random() >= _UNMARKED_BREAK_SHARE:
+            phrase.append(word)
+            continue
+        sounds.append(_spoken(" ".join([*phrase, word if has_mark else f"{word},"]), settings))
+        if random.random() >= _NO_PAUSE_SHARE:
+            sounds.append(_silence(random.uniform(*(_SENTENCE_PAUSE if ends_sentence else _PHRASE_PAUSE))))
+        phrase = []
+    samples = np.concatenate([*sounds, _silence(_EDGE_SILENCE)])
+    decibels = random.uniform(*_SIGNAL_TO_NOISE)
+    noise = random.normal(0, samples.std() * 10 ** (-decibels / 20), len(samples))
     with write_bytes(path) as output:
-        soundfile.write(output, 0.7 * (samples + noise), RATE, format="WAV")
+        soundfile.write(output, _GAIN * (samples + noise), RATE, format="WAV")
 
 
 def synthesise(corpus: Corpus, folder: Path) -> Corpus:
@@ -100,7 +124,8 @@ def synthesise(corpus: Corpus, folder: Path) -> Corpus:
         raise ProsodyError("the German recipe makes its speech with espeak-ng; install it")
     reference = []
     for number, transcript in enumerate(corpus.reference):
-        if voices := VOICES.get(transcript.recording.split("-")[0]):
+        part, _ = transcript.recording.split("-")
+        if voices := VOICES.get(part):
             path = folder / f"{transcript.recording}.wav"
             speak(transcript, voices[number % len(voices)], np.random.default_rng(number), path)
             transcript = replace(transcript, audio=AudioSource(str(path)))
