@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2034
 # How stages call steps. pipeline.sh sets the variables, and sources this.
 
 started=()

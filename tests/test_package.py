@@ -14,14 +14,15 @@ from conftest import ROOT
 
 from prosody.cli.arguments import build_parser
 from prosody.features.observation import feature_names
-from prosody.recipe.config import load_config
-from prosody.recipe.workspace import Recipe
+from prosody.plumbing.records import field_names
+from prosody.recipe.config import Config, load_config
+from prosody.recipe.lineup import in_order
 from prosody.segmenters.kinds import KINDS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("egs/*/RESULTS.md"))]
 WITHOUT_TORCH = """
 import sys
-sys.modules.update(dict.fromkeys(["torch", "lhotse", "transformers", "sklearn", "kenlm", "filelock", "num2words"]))
+sys.modules.update(dict.fromkeys(["torch", "lhotse", "transformers", "sklearn", "kenlm", "filelock", "num2words", "jiwer"]))
 import prosody.cli
 status = prosody.cli.main()
 print(prosody.__file__, "numba" in sys.modules, file=sys.stderr)
@@ -101,7 +102,7 @@ def test_the_docs_examples_run_and_their_links_lead_somewhere(page, cli, talk):
 
 def test_the_docs_name_every_setting_kind_and_feature_family():
     recipes, features = (ROOT / "docs/recipes.md").read_text(), (ROOT / "docs/features.md").read_text()
-    assert [name for name in (*load_config(), *KINDS) if f"`{name}" not in recipes] == []
+    assert [name for name in (*field_names(Config), *KINDS) if f"`{name}" not in recipes] == []
     assert [
         name for name in feature_names() if ".".join(name.split(".")[:2]).rstrip("0123456789") not in features
     ] == []
@@ -111,10 +112,8 @@ def test_the_docs_name_every_setting_kind_and_feature_family():
     "config", sorted(ROOT.glob("egs/*/conf/*.yaml")), ids=lambda path: f"{path.parts[-3]}/{path.name}"
 )
 def test_every_recipes_config_is_sound(config):
-    from prosody.recipe.events.detectors import settings_of
-    from prosody.recipe.train import stage_of
-
-    recipe = Recipe(config.parents[1], config)
-    assert all(stage_of(recipe, name) for name in recipe.config["models"])
-    assert all(settings_of(recipe, name) for name in recipe.config["detectors"])
-    assert all((ROOT / "egs" / name / "run.sh").exists() for name in recipe.borrowed)
+    default = config.with_name("default.yaml")
+    settings = load_config([config] if config.stem == "tobi" else [default, config])
+    used = {name for model in settings.models.values() for name in model.settings.linked()}
+    assert settings.task != "sentences" or used <= set(in_order(settings.models))
+    assert all((ROOT / "egs" / name / "run.sh").exists() for name in settings.borrowed)

@@ -25,7 +25,7 @@ def cut_id(transcript: Transcript) -> str:
 
 
 def _recording(transcript: Transcript) -> tuple[Any, Any]:
-    """The recording and the cut's channel in it. A cut needs a recording, so without audio it gets one of no sources."""
+    """The recording and the cut's channel in it. A cut needs one, so without audio it has no sources."""
     from lhotse import Recording
 
     record, (channel,) = recording_record([transcript])

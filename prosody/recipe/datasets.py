@@ -1,4 +1,4 @@
-"""A folder such as data/train: for each data set, where its inputs, labels and features lie, and which recordings count."""
+"""A folder such as data/train: where each data set's inputs, labels and features lie, and which recordings count."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache

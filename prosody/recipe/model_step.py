@@ -22,8 +22,8 @@ from prosody.training.data import Example, TrainingData
 from prosody.training.kinds import train_part
 from prosody.training.norms import fit_norms
 
-_HOW = """The output's name picks the config's model of that name, if that belongs to this stage; any other name trains the
-kind `{kind}`. --set changes its settings. The models that it uses are looked for beside the output.
+_HOW = """The output's name picks the config's model of that name; any other name trains the kind `{kind}`.
+--set changes its settings. The models that it uses are looked for beside the output.
 
 """
 _WITHOUT_DEV = ("classes", "tags", "mix", "pieces", "ngram", "voting", "corrected", "listening")

@@ -10,6 +10,7 @@ from prosody.recipe import layout
 from prosody.recipe.config import Config, load_config
 from prosody.recipe.datasets import DataFolder
 from prosody.recipe.lineup import Lineup, Stage, in_order
+from prosody.recipe.set_names import CONDITION
 from prosody.recipe.stamps import is_from_a_run
 from prosody.recipe.step import require
 
@@ -55,6 +56,18 @@ class Questions:
             raise ProsodyError("the recogniser k2 needs a wav2vec2 among the recognisers, and other recipes in k2_text")
         return [str(dataset.recipe) for dataset in self._config.k2_text]
 
+    def compound_systems(self) -> Iterable[str]:
+        for name in self._config.compounds.systems:
+            if not CONDITION.fullmatch(name):
+                raise ProsodyError(f"{name} cannot name a system in compounds.systems; use letters, digits and _")
+        return self._config.compounds.systems
+
+    def main_compound_system(self) -> Iterable[str]:
+        settings = self._config.compounds
+        if not settings.gold or settings.main not in settings.systems:
+            raise ProsodyError("the recogniser kaldi needs compounds.gold, and compounds.main among compounds.systems")
+        return [settings.main]
+
     def aligner(self) -> Iterable[str]:
         return [self._config.aligner or "none"]
 
@@ -88,6 +101,9 @@ class Questions:
     def test_sets(self) -> Iterable[str]:
         self._aligned()
         return map(str, self._config.test_on or DataFolder(self._data / "test").own_sets)
+
+    def detectors(self) -> Iterable[str]:
+        return self._config.detectors
 
     def given_lattices(self) -> Iterable[str]:
         return self._config.lattices.input

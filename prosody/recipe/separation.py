@@ -14,7 +14,7 @@ from prosody.formats.lhotse.manifests import SHORTEST, reading_record
 from prosody.plumbing.errors import ProsodyError
 from prosody.recipe.cuts import cut_id, read_manifest, write_cuts, write_manifest
 from prosody.recipe.layout import INPUTS, LABELS
-from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.transcript import Transcript, by_recording
 from prosody.transcripts.words import split_marks
 
 Labels = dict[str, Any]
@@ -36,7 +36,7 @@ def inputs_of(labelled: Transcript) -> Transcript:
     )
 
 
-def _supervision(labelled: Transcript) -> Any:
+def _supervision(labelled: Transcript, channel: int) -> Any:
     from lhotse import SupervisionSegment
 
     arrays = {"su": labelled.su, "scored": labelled.scored}
@@ -44,14 +44,16 @@ def _supervision(labelled: Transcript) -> Any:
     custom |= {name: values for name, values in (("shown", labelled.text), ("speakers", labelled.speakers)) if values}
     custom["annotations"] = {name: values.tolist() for name, values in (labelled.annotations or {}).items()}
     _, last_time = labelled.time_span(0, len(labelled)) or (0, 0)
-    return SupervisionSegment(cut_id(labelled), labelled.recording, 0, max(last_time, SHORTEST), custom=custom)
+    return SupervisionSegment(cut_id(labelled), labelled.recording, 0, max(last_time, SHORTEST), channel, custom=custom)
 
 
 def write_apart(folder: Path, labelled: Sequence[Transcript]) -> None:
     from lhotse import SupervisionSet
 
     write_cuts(folder / INPUTS, map(inputs_of, labelled))
-    write_manifest(folder / LABELS, SupervisionSet.from_segments(map(_supervision, labelled)))
+    recordings = by_recording(labelled).values()
+    supervisions = (_supervision(own, number) for channels in recordings for number, own in enumerate(channels))
+    write_manifest(folder / LABELS, SupervisionSet.from_segments(supervisions))
 
 
 def read_labels(path: Path) -> dict[str, Labels]:

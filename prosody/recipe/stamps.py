@@ -1,4 +1,4 @@
-"""What a step's folder was made from and what it held, so that a later run can tell whether it is stale, or a user's."""
+"""What a step's folder was made from and what it held, so that a later run can tell if it is stale, or a user's."""
 
 import hashlib
 import json
@@ -76,6 +76,8 @@ def state_of(folder: Path, made_from: str) -> State:
     if not folder.is_dir() or not (found := content(folder)):
         return State.MISSING
     stamp = _stamp(folder)
+    if not stamp and any(folder.glob(f"*/{_STAMP}")):  # steps once made it batch by batch
+        return State.STALE
     if not is_from_a_run(folder) or any(found.get(name, known) != known for name, known in stamp["content"].items()):
         return State.USERS
     is_whole = stamp["content"].keys() <= found.keys()

@@ -1,4 +1,4 @@
-"""Build k2's decoding graph from a bigram of some text. Words are spelled in wav2vec2's letters, so no lexicon is needed.
+"""Build k2's decoding graph from a bigram of some text. Words are spelled in wav2vec2's letters.
 
 example:
   steps/make_k2_graph.sh data/decoded/asr ../ami/data/train ../icsi/data/train data/k2_graph

@@ -4,7 +4,7 @@ The output's sets.yaml points to the aligned words and the features. Another rec
 
 example:
   steps/make_subset.sh --part train data/prepared/split.tsv data/aligned data/features data/train
-  steps/make_subset.sh --part dev --borrow ami=../ami/data/dev data/prepared/split.tsv data/aligned data/features data/dev
+  steps/make_subset.sh --part dev --borrow ami=../ami/data/dev my_split.tsv data/aligned data/features data/dev
 """
 
 import os

@@ -1,3 +1,5 @@
+"""Training each kind of part, on data whose truth is known."""
+
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -13,17 +15,14 @@ from prosody.features.observation import Observation, observe
 from prosody.features.table import FeatureTable
 from prosody.plumbing.logistic import fit_calibration, sigmoid
 from prosody.scoring.metrics import calibration_error, count
-from prosody.segmenters.adaptation import AdaptedNgram, AdaptedTrees
-from prosody.segmenters.boosting import Boosting
-from prosody.segmenters.combination import Voting, em_weights
-from prosody.segmenters.discriminative import held_out_posteriors
-from prosody.segmenters.hmm import Hmm
-from prosody.segmenters.maxent import MaxEnt
-from prosody.segmenters.neural import windows
-from prosody.segmenters.ngram import HiddenEventModel
-from prosody.segmenters.trees import Trees
+from prosody.segmenters.kinds import KINDS
+from prosody.segmenters.neural.segmenter import lay_windows
 from prosody.training.augment import disguised
-from prosody.training.data import Example, TrainingData, gather, labels
+from prosody.training.data import Example, TrainingData, labels, observed
+from prosody.training.folds import NO_FOLD, assign_folds
+from prosody.training.held_out import held_out_posteriors
+from prosody.training.kinds import train_part
+from prosody.training.tuning import em_weights
 from prosody.transcripts.transcript import Transcript
 from prosody.transcripts.words import units_from_marks
 
@@ -44,23 +43,23 @@ def example(seed, size=2500, closer="stop", speaker=None, sign=1):
 
 @pytest.fixture
 def train(tmp_path):
-    def trained(part, examples=None, dev=None):
+    def trained(kind, parts=None, examples=None, dev=None, **settings):
+        """The part as it is loaded from its files."""
         folder = Path(tempfile.mkdtemp(dir=tmp_path))
-        part.train(
-            TrainingData(examples or [example(n) for n in range(5)], dev or [example(5)], Norms(), folder), folder
-        )
-        return type(part)(part.settings, part.parts).load(folder)
+        data = TrainingData(examples or [example(n) for n in range(5)], dev or [example(5)], Norms(), folder)
+        part = train_part(kind, KINDS[kind].settings(**settings), parts or {}, data, folder)
+        return type(part)(part.settings, part.parts, part.learned).load(folder)
 
     return trained
 
 
 def score(part, *examples):
     examples = examples or (example(9, 20000),)
-    return count(labels(examples), gather(examples, lambda e: part.posteriors(e.observation)) > 0.5)
+    return count(labels(examples), observed(examples, part.posteriors) > 0.5)
 
 
 def test_balanced_ensembles_get_their_priors_back(train):
-    trees, test = train(Trees({"bags": 5}, {})), example(9, 20000)
+    trees, test = train("trees", bags=5), example(9, 20000)
     assert len(trees.forests) in (8, 9)
     assert calibration_error(trees.posteriors(test.observation), test.reference.boundaries) < 1.5
     exact = 1.5 * test.observation.features["pause.after"] - 1.5**2 / 2
@@ -68,48 +67,59 @@ def test_balanced_ensembles_get_their_priors_back(train):
 
 
 def test_each_combination_of_text_and_prosody_beats_both(train):
-    parts = {"hmm_words": train(HiddenEventModel({}, {})), "trees": train(Trees({"bags": 5}, {}))}
+    parts = {"hmm_words": train("ngram"), "trees": train("trees", bags=5)}
     alone = min(score(part).nist for part in parts.values())
-    parts |= {
-        "hmm": train(Hmm({}, parts)),
-        "maxent": train(MaxEnt({"posteriors": ["trees"]}, parts)),
-        "boosting": train(Boosting({}, parts)),
+    combined = {
+        "hmm": train("hmm", parts),
+        "maxent": train("maxent", parts, posteriors=("trees",)),
+        "boosting": train("boosting"),
     }
-    voting = Voting({"members": ["hmm", "maxent", "boosting"]}, parts)
-    assert all(score(part).nist < alone - 10 for part in (*list(parts.values())[2:], voting))
+    mixtures = [train(kind, combined, members=tuple(combined)) for kind in ("voting", "interpolation", "product")]
+    assert all(score(part).nist < alone - 10 for part in (*combined.values(), *mixtures))
 
 
-def test_training_posteriors_come_from_models_that_never_saw_them(train, tmp_path):
+@pytest.mark.parametrize("name", ["trees", "lm", "hmm", "both"])
+def test_training_posteriors_come_from_models_that_never_saw_them(train, tmp_path, name):
     noise = [
-        replace(e, reference=replace(e.reference, su=example(n + 50).reference.su))
-        for n, e in enumerate(map(example, range(5)))
+        replace(example(n), reference=replace(example(n).reference, su=example(n + 50).reference.su)) for n in range(5)
     ]
-    trees, truth = (train(Trees({"bags": 5}, {}), noise), np.concatenate([e.reference.boundaries for e in noise]))
-    held_out = np.concatenate(held_out_posteriors(trees, TrainingData(noise, noise[:1], Norms(), tmp_path)))
-    assert np.corrcoef(np.concatenate([trees.posteriors(e.observation) for e in noise]), truth)[0, 1] > 0.2
-    assert abs(np.corrcoef(held_out[2500:], truth[2500:])[0, 1]) < 0.04
+    parts = {"trees": train("trees", examples=noise, bags=5), "lm": train("ngram", examples=noise, order=4)}
+    parts["hmm"] = train("hmm", parts, noise, text="lm")
+    parts["both"] = train("interpolation", parts, noise, members=("hmm", "trees"))
+    held_out = held_out_posteriors([name], parts, TrainingData(noise, [example(5)], Norms(), tmp_path))[:, 0]
+    assert np.corrcoef(observed(noise, parts[name].posteriors), labels(noise))[0, 1] > 0.2
+    assert abs(np.corrcoef(held_out, labels(noise))[0, 1]) < 0.04
+
+
+@given(st.lists(st.one_of(st.none(), st.sampled_from("abcdefg"))), st.integers(1, 5))
+def test_folds_keep_groups_whole_and_are_even(groups, count):
+    fold_of = dict(zip(groups, folds := assign_folds(groups, count)))
+    assert folds == [fold_of[group] for group in groups] and fold_of.pop(None, NO_FOLD) == NO_FOLD
+    sizes = np.bincount(np.array(list(fold_of.values()), int), minlength=count)
+    assert sizes.max() - sizes.min() <= 1
 
 
 def test_selection_keeps_the_pause_and_drops_noise(train):
-    chosen = train(Trees({"bags": 2, "select": True}, {})).settings["features"]
-    assert "pause.after" in chosen and len(chosen) < 6
+    trees = train("trees", bags=2, select=True)
+    assert "pause.after" in trees.learned.features and len(trees.learned.features) < 6
+    assert trees.settings.features is None
 
 
 @pytest.mark.parametrize("weights", ["individual", "global"])
-@pytest.mark.parametrize(("base", "kind"), [(HiddenEventModel, AdaptedNgram), (Trees, AdaptedTrees)])
-def test_adaptation_learns_each_speakers_habits(train, base, kind, weights):
+@pytest.mark.parametrize("kind", ["ngram", "trees"])
+def test_adaptation_learns_each_speakers_habits(train, kind, weights):
     def speakers(seed):
         return [example(seed, 6000, "stop", "A", 2), example(seed + 1, 6000, "halt", "B", -2)]
 
-    general = train(base({}, {}), speakers(0), speakers(2))
-    adapted = train(kind({"base": "base", "weights": weights}, {"base": general}), speakers(0), speakers(2))
+    general = train(kind, {}, speakers(0), speakers(2))
+    adapted = train(f"adapted_{kind}", {"base": general}, speakers(0), speakers(2), base="base", weights=weights)
     assert score(adapted, *speakers(4)).nist < score(general, *speakers(4)).nist - 2
     assert score(adapted, example(7, speaker="stranger")) == score(general, example(7))
 
 
 def test_auxiliary_text_and_its_arpa_file_give_one_model(train, tmp_path):
-    from_text = train(HiddenEventModel({"files": [str(ROOT / "egs/demo/corpus/script.txt")]}, {}))
-    from_arpa = train(HiddenEventModel({"files": [str(next(tmp_path.glob("*/lm.arpa.gz")))]}, {}))
+    from_text = train("ngram", files=(str(ROOT / "egs/demo/corpus/script.txt"),))
+    from_arpa = train("ngram", files=(str(next(tmp_path.glob("*/lm.arpa.gz"))),))
     words = ["that", "is", "all", "from", "me", "have", "a", "very", "good", "evening"]
     assert from_text.posteriors(Observation.of_text(words))[:-1].argmax() == 4
     assert from_arpa.posteriors(Observation.of_text(words)) == pytest.approx(
@@ -126,7 +136,7 @@ def test_em_and_calibration_recover_what_made_the_data():
 
 @given(st.integers(1, 2000), st.sampled_from([(128, 12), (32, 4)]))
 def test_windows_decide_each_piece_once_and_away_from_their_edges(size, shape):
-    (length, margin), (starts, decided) = shape, windows(size, *shape)
+    (length, margin), (starts, decided) = shape, lay_windows(size, *shape)
     window = np.searchsorted(decided, np.arange(size), "right") - 1
     place = np.arange(size) - starts[window]
     assert (place >= np.minimum(margin, np.arange(size))).all()
@@ -135,15 +145,21 @@ def test_windows_decide_each_piece_once_and_away_from_their_edges(size, shape):
 
 @given(st.integers(0, 10000))
 def test_disguised_recordings_keep_their_labels_on_the_right_words(seed):
+    """Each word is told by its number. A boundary is on its own word or, if that was dropped, on the last before it."""
     text = "Sales rose 12% in 2019. Um, that is good news. " * 3
+    units = units_from_marks(text.split())
     channels = [
-        replace(timed(text, channel=name), text=text.split(), su=units_from_marks(text.split())) for name in "AB"
+        replace(timed(text, channel=name), text=text.split(), su=units, confidence=100.0 * side + np.arange(len(units)))
+        for side, name in enumerate("AB")
     ]
     examples = [Example("ref", *pair) for pair in zip(channels, observe(channels, Norms()))]
     guises, error_rate = disguised(examples, Norms(), np.random.default_rng(seed))
-    closers = {guise.observation.tokens[at] for guise in guises for at in np.flatnonzero(guise.reference.su)}
-    assert error_rate or closers <= {"2019", "nineteen", "news"}
-    assert all(not (guise.observation.features["pause.after"] < 0).any() for guise in guises)
+    for guise in guises:
+        number = guise.reference.confidence.astype(int)
+        sentence = number // 100 * 100 + (np.cumsum(units) - units)[number % 100]
+        assert guise.reference.boundaries.tolist() == [*(sentence[1:] != sentence[:-1]), True]
+        assert not (guise.observation.features["pause.after"] < 0).any()
+    assert 0 <= error_rate < 0.2
 
 
 def test_a_clips_unscored_last_word_teaches_the_lm_nothing():

@@ -1,0 +1,75 @@
+"""The neural segmenter, from scratch and tiny."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from conftest import ROOT
+
+import prosody
+from prosody.features.norms import Norms
+from prosody.features.observation import observe
+from prosody.segmenters.settings import NeuralSettings
+from prosody.segmenters.stored import NewModel
+from prosody.training.data import Example, TrainingData
+from prosody.training.kinds import train_part
+from prosody.training.neural import checkpoint, fit
+from prosody.transcripts.words import labelled_by_marks
+
+PARAGRAPHS = (ROOT / "egs/demo/corpus/script.txt").read_text().strip().split("\n\n")
+TINY = NeuralSettings(encoder=None, layers=1, window=32, margin=4, batch_pieces=256, epochs=3, learning_rate=0.002)
+
+
+def with_fillers(paragraph, random):
+    words = [word for own in paragraph.split() for word in (["um", own] if random.random() < 0.1 else [own])]
+    talk = labelled_by_marks(prosody.Transcript.from_words(words))
+    talk = replace(talk, annotations={"filler": np.array(words) == "um"})
+    return Example("ref", talk, observe([talk], Norms())[0])
+
+
+def trained(folder, checkpoints=None):
+    random = np.random.default_rng(0)
+    *train, dev = [with_fillers(paragraph, random) for paragraph in PARAGRAPHS]
+    new = NewModel(folder, "neural")
+    part = train_part(
+        "neural", TINY, {}, TrainingData(train, [dev], Norms(), folder, checkpoints=checkpoints), new.own_folder()
+    )
+    new.finish(part, {}, Norms(), {"language": "en", "trained_on": []})
+    return folder
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return trained(tmp_path_factory.mktemp("whole"))
+
+
+def test_training_goes_on_from_a_checkpoint_to_the_same_network(whole, tmp_path, monkeypatch, capsys):
+    learn, steps = fit._learn, []
+
+    def crashing(*arguments):
+        steps.append(progress := arguments[-1])
+        if len(steps) == 14:
+            raise KeyboardInterrupt(progress)
+        learn(*arguments)
+
+    monkeypatch.setattr(fit, "_learn", crashing)
+    monkeypatch.setattr(checkpoint, "_EVERY", 0)
+    with pytest.raises(KeyboardInterrupt):
+        trained(tmp_path / "crashed", tmp_path)
+    resumed = trained(tmp_path / "resumed", tmp_path)
+    assert "resuming at epoch 2" in capsys.readouterr().out and steps[14] == steps[13]
+    assert (resumed / "model.yaml").read_text() == (whole / "model.yaml").read_text()
+
+
+@pytest.mark.parametrize("format", ["tsv", "json", "mde"])
+def test_a_declared_label_is_learned_written_and_read_back(whole, cli, format):
+    spoken = b"welcome to <sil> the um first lesson um is everybody ready"
+    assert cli("segment", "-", "--model", whole, "-o", f"out.{format}", stdin=spoken).status == 0
+    (result,) = prosody.read(f"out.{format}")
+    assert result.annotations["filler"].tolist() == [word == "um" for word in result.words]
+
+
+def test_a_stream_gives_the_label_too(whole):
+    stream = prosody.load_model(whole).stream()
+    sentences = [sentence for word in "so um we begin".split() for sentence in stream.push(word)] + stream.flush()
+    assert [flag for sentence in sentences for flag in sentence.annotations["filler"]] == [False, True, False, False]
