@@ -1,22 +1,22 @@
 """The benchmarks' input files, made from the recipes' data. Each comes as `short` and as `long`."""
 
 import gzip
+import re
 import subprocess
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import soundfile
-from prosody.recipe.components import lowered, sentences
-from prosody.recipe.workspace import Recipe
 
 import prosody
 from prosody.acoustics.audio import read_samples
-from prosody.formats.lhotse.manifests import write_cuts
 from prosody.formats.rows import concatenate
 from prosody.lattice.archive import Archive
 from prosody.lattice.symbols import Symbols
-from prosody.recipe.datasets import transcripts
+from prosody.recipe.cuts import write_cuts
+from prosody.recipe.datasets import DataFolder
+from prosody.recipe.set_names import DataSet
 from prosody.transcripts.transcript import AudioSource
 
 ROOT = Path(__file__).parents[2]
@@ -25,7 +25,8 @@ RATE = 16000
 
 
 def data(corpus, condition, *parts):
-    return [t for part in parts for t in transcripts(Recipe(ROOT / "egs" / corpus), condition, "main", part)]
+    folders = (DataFolder(ROOT / "egs" / corpus / "data" / part) for part in parts)
+    return [transcript for folder in folders for transcript in folder.transcripts(DataSet(condition))]
 
 
 def bare(transcript, **changes):
@@ -80,16 +81,15 @@ def make_words(folder):
 
 
 def make_german(folder):
-    text = lowered(sentences(Recipe(ROOT / "egs/german"), ("train",)))
+    sentences = (sentence for article in data("german", "ref", "train") for sentence in article.sentences())
+    text = [re.findall(r"[^\W\d_]+", sentence.text.lower()) for sentence in sentences]
     extra = (ROOT / "egs/german/data/prepared/extra_text.txt").read_text().lower()
     (folder / "text_long.txt").write_text("".join(" ".join(line) + "\n" for line in text) + extra)
     (folder / "text_short.txt").write_text("".join(" ".join(line) + "\n" for line in text[:2000]))
     words = [word.capitalize() for word in dict.fromkeys(word for line in text for word in line) if len(word) > 7]
-    for size, count in (("short", 10), ("long", None)):
+    for size, count, lines in (("short", 10, 2), ("long", None, 10_000)):
         (folder / f"nouns_{size}.txt").write_text("\n".join(words[:count]))
-        (folder / f"parts_{size}.txt").write_text(
-            " ".join(word for line in text[: count and 2 or 10_000] for word in line)
-        )
+        (folder / f"parts_{size}.txt").write_text(" ".join(word for line in text[:lines] for word in line))
     for name, system in (("lattices", "words"), ("components", "frequency")):
         archive = Archive(Symbols.read(GERMAN / f"systems/{system}/words.txt"))
         lattices = list(archive.read(GERMAN / f"systems/{system}/lat.gz"))

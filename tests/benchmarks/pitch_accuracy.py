@@ -31,7 +31,7 @@ def kaldi(samples, rate):
         ]
         out = subprocess.run(command, input="a a.wav\n", cwd=folder, capture_output=True, text=True, check=True).stdout
     nccf, f0 = np.array(out.partition("[")[2].replace("]", "").split(), float).reshape(-1, 2).T
-    return np.append(0, f0 * (nccf > 0.7))
+    return np.append(0, np.where(nccf > 0.7, f0, 0))
 
 
 TRACKERS = {

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.."
 for corpus in interviews earnings; do
-  [[ -d egs/$corpus/data/aligned ]] || ./run.sh --corpus "$corpus" --stop-stage 2
+  [[ -d egs/$corpus/data/test ]] || ./run.sh --corpus "$corpus" --stop-stage 3
 done
 [[ -d egs/german/exp/hmm_words ]] || ./run.sh --corpus german --stop-stage 4
 # shellcheck source=path.sh

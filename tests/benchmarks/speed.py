@@ -14,10 +14,10 @@ from typing import NamedTuple
 import inputs
 from inputs import GERMAN, ROOT
 
-from prosody.recipe.products import STAGES
 from prosody.scoring.tables import table
 
 FOLDER, PAGE = ROOT / "tools/benchmark", ROOT / "docs/speed.md"
+STAGES = re.findall(r'^define_stage \d+ "?(.+?)"? \w+$', (ROOT / "steps/stages.sh").read_text(), re.MULTILINE)
 LATTICES = "lattices_SIZE.ark out.ark --words lattices.words --words-out out.words"
 COMMANDS = {
     "segment": ("segment words_SIZE.ctm", "segment"),

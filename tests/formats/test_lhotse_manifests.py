@@ -16,7 +16,7 @@ from lhotse.supervision import AlignmentItem
 
 import prosody
 from prosody.acoustics.sources import with_audio
-from prosody.formats.lhotse.manifests import read_cuts, write_cuts
+from prosody.recipe.cuts import read_cuts, write_cuts
 from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource, Transcript
 
 pytestmark = pytest.mark.usefixtures("cli")
@@ -258,9 +258,9 @@ def test_spacing_language_and_audio_channel_come_back():
     columns = {"attached": np.array([False, True]), "language": "ja", "su": np.array([0, 1], np.int8)}
     (written,) = with_audio([Transcript.from_words(["OK", "です"], [1, 2], [2, 3], "r", **columns)], "r.wav")
     prosody.write([written], "out.jsonl")
-    write_cuts("cuts.jsonl", [written])
+    write_cuts(Path("cuts.jsonl"), [written])
     lhotse.validate(lhotse.load_manifest("cuts.jsonl"), read_data=True)
     assert [(part.text, part.language) for part in lhotse.load_manifest("out.jsonl")] == [("OKです", "ja")]
-    for (again,) in (prosody.read("out.jsonl"), read_cuts("cuts.jsonl")):
+    for (again,) in (prosody.read("out.jsonl"), read_cuts(Path("cuts.jsonl"))):
         assert (again.joined(), again.language, again.audio_channel) == ("OKです", "ja", ALL_CHANNELS)
         assert again.audio.channel is None

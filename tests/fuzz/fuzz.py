@@ -6,8 +6,9 @@ from pathlib import Path
 
 import atheris
 
+LATTICE_PARSERS = ("archive", "specifiers", "look_ahead", "kaldi_archive", "kaldi_text", "slf", "k2_format")
 # Not the modules with kernels: numba cannot compile instrumented code.
-PARSERS = ["prosody.formats", *(f"prosody.lattice.{name}" for name in ("archive", "kaldi_text", "slf", "k2_format"))]
+PARSERS = ["prosody.formats", *(f"prosody.lattice.{name}" for name in LATTICE_PARSERS)]
 
 if __name__ == "__main__":
     import prosody.lattice.chains  # noqa: F401

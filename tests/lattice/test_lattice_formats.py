@@ -12,7 +12,7 @@ import pytest
 from conftest import K2_PYTHON, ROOT, needs
 from hypothesis import given
 from hypothesis import strategies as st
-from test_lattices import VOCABULARY, lattices, total, weights
+from small_lattices import VOCABULARY, lattices, total, weights
 
 from prosody.lattice import k2_format, slf
 from prosody.lattice.archive import Archive
@@ -168,7 +168,8 @@ def test_a_file_of_one_kaldi_lattice(cli, cases, content, name):
         Path("one.lat").write_text(content)
     best = cli("lattice", "best-path", name, *WORDS, "--format", "tsv")
     assert best.column("word") == ["we", "left"]
-    assert name == "one.lat" or best.column("recording") == ["u1", "u1"]
+    if name.endswith(".scp"):
+        assert best.column("recording") == ["u1", "u1"]
 
 
 @st.composite

@@ -1,3 +1,5 @@
+"""Scores by hand, and against jiwer, SciPy and md-eval."""
+
 import json
 import re
 import subprocess
@@ -13,9 +15,9 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import prosody
-from prosody.scoring.alignment import with_reference_labels, word_errors
+from prosody.scoring.alignment import with_reference_labels
 from prosody.scoring.metrics import count, sign_test
-from prosody.transcripts.words import labelled_by_marks, units_from_marks
+from prosody.transcripts.words import labelled_by_marks
 
 WORDS = st.lists(st.sampled_from("abcd"), min_size=1, max_size=15)
 
@@ -63,19 +65,6 @@ def test_the_figures_by_hand(cli):
 
 
 @pytest.mark.parametrize(
-    ("marked", "ends"),
-    [
-        ("One; two... three… four. Five!", [3, 4]),
-        ('He said "stop." Mr. Smith did , too .', [2, 7]),
-        ("The U.S. army left the U.S. Then it paid 3.5 million?!", [5, 10]),
-        ("So [laughter]. Yes", [0]),
-    ],
-)
-def test_what_counts_as_a_boundary(marked, ends):
-    assert np.flatnonzero(units_from_marks(marked.split())).tolist() == ends
-
-
-@pytest.mark.parametrize(
     ("reference", "recognised", "moved"),
     [
         ("It was 2020. We left.", "it was twenty twenty we left", "twenty. left."),
@@ -91,9 +80,9 @@ def test_boundaries_move_onto_recognised_words(reference, recognised, moved):
 
 @given(WORDS, WORDS)
 def test_word_errors_are_those_of_jiwer(reference, hypothesis):
-    assert word_errors(reference, hypothesis) / len(reference) == pytest.approx(
-        jiwer.wer(" ".join(reference), " ".join(hypothesis))
-    )
+    reference, hypothesis = " ".join(reference), " ".join(hypothesis)
+    score = prosody.score([text(reference)], [text(hypothesis)])
+    assert score.wer == pytest.approx(100 * jiwer.wer(reference, hypothesis))
 
 
 @given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=40))

@@ -35,3 +35,17 @@ def test_no_model_is_worse_in_cross_validation(en, tmp_path, first):
     corrected = prosody.Transcript.from_words(" ".join(PARAGRAPHS[first : first + 2]))
     before, after = prosody.adapt(en, [corrected], tmp_path / "mine")
     assert after.f >= before.f and after.nist <= before.nist
+
+
+def test_adapting_to_a_house_style(cli):
+    paragraphs = [paragraph.replace(", and ", ". And ") for paragraph in PARAGRAPHS]
+    Path("corrected.txt").write_text(" ".join(paragraphs[:9]))
+    Path("later.txt").write_text(" ".join(paragraphs[9:]))
+    assert "cross-validated" in cli("adapt", "corrected.txt", "--model", "en-fast", "-o", "mine").out
+    later = prosody.read("later.txt")
+    before, after = (
+        prosody.score(later, prosody.load_model(name).segment(later, input_marks="ignore"))
+        for name in ("en-fast", "mine")
+    )
+    assert after.f > before.f + 3
+    assert "exists already" in cli("adapt", "corrected.txt", "-o", "mine").err

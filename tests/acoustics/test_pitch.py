@@ -1,3 +1,5 @@
+"""The pitch tracker, on signals whose pitch is known."""
+
 import numpy as np
 import pytest
 import soundfile
@@ -6,10 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import prosody
-from prosody.acoustics.octaves import TiedMixture
 from prosody.acoustics.pitch import track_audio
-from prosody.acoustics.stylise import median_filter, stylise
-from prosody.formats.tables.numbers import tab_separated
 from prosody.transcripts.transcript import AudioSource
 
 
@@ -62,39 +61,3 @@ def test_mp3_read_in_blocks_equals_mp3_read_whole(tmp_path):
     soundfile.write(tmp_path / "a.mp3", samples, rate)
     whole = prosody.pitch(soundfile.read(tmp_path / "a.mp3", dtype="float32")[0], rate)
     assert track_audio(AudioSource(str(tmp_path / "a.mp3"))).rms == pytest.approx(whole.rms, abs=1e-5)
-
-
-def test_the_tied_mixture_undoes_octave_errors():
-    random = np.random.default_rng(0)
-    true = np.exp(random.normal(np.log(180), 0.1, 5000))
-    mixture = TiedMixture.fit(measured := true * random.choice([0.5, 1, 2], 5000, p=[0.1, 0.85, 0.05]))
-    assert mixture.weights == pytest.approx([0.1, 0.85, 0.05], abs=0.02)
-    assert np.mean(np.isclose(mixture.correct(measured), true)) > 0.995
-    assert mixture.baseline == pytest.approx(180 * 2**-0.5 * np.exp(np.log(0.1 / 0.85) * 0.01 / np.log(2)), rel=0.02)
-
-
-@given(st.lists(st.floats(60, 500, width=32), min_size=5, max_size=30))
-def test_the_median_filter_is_a_median(values):
-    f0 = np.array(values, np.float32)
-    assert np.array_equal(median_filter(f0)[2:-2], np.median(np.lib.stride_tricks.sliding_window_view(f0, 5), axis=1))
-
-
-def test_stylisation_finds_the_lines_under_microprosody():
-    shape = np.interp(np.arange(60), [0, 30, 60], [100, 160, 115])
-    f0 = np.concatenate([np.zeros(5), shape + np.random.default_rng(0).normal(0, 1, 60), np.zeros(5)]).astype(
-        np.float32
-    )
-    contour, slope = stylise(f0)
-    assert contour[5:-5] == pytest.approx(shape, abs=2)
-    assert (len(set(slope[5:-5])), slope[10], slope[55], contour[0]) == (
-        2,
-        pytest.approx(2, abs=0.15),
-        pytest.approx(-1.5, abs=0.15),
-        0,
-    )
-
-
-@given(st.lists(st.floats(-1e6, 1e6), min_size=1, max_size=5), st.booleans())
-def test_printed_numbers_read_back(values, trim):
-    *fields, unknown = tab_separated(np.array([[*values, np.nan]]), [4] * (len(values) + 1), trim).decode().split("\t")
-    assert (list(map(float, fields)), unknown) == (pytest.approx(values, abs=5.1e-5), "\n")

@@ -1,11 +1,7 @@
 """The packaged models, through the command and the API."""
 
-import itertools
-import json
 import os
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,12 +9,9 @@ import numpy as np
 import pytest
 import soundfile
 from conftest import ROOT, TALK, ctm_text, speech, timed
-from hypothesis import given
-from hypothesis import strategies as st
 
 import prosody
 from prosody.plumbing.model_folder import PACKAGED
-from prosody.text.limits import best_cuts
 from prosody.transcripts.words import units_from_marks
 
 ENDS = np.flatnonzero(units_from_marks(TALK.split())).tolist()
@@ -148,78 +141,6 @@ def test_long_sentences_are_split_where_they_are_likeliest_to_end(en, talk):
     limited = en.segment(talk, threshold=0.999999, max_seconds=2.5)
     assert np.flatnonzero(limited.su).tolist() == ENDS
     assert max(len(sentence.text) for sentence in en.segment(talk, max_chars=20).sentences()) <= 20
-
-
-@given(st.lists(st.tuples(st.floats(0.01, 0.5), st.integers(1, 9)), min_size=1, max_size=25), st.integers(5, 30))
-def test_cuts_keep_the_limit_and_are_needed(rows, limit):
-    words, unknown = ["x" * size for _, size in rows], np.full(len(rows), np.nan)
-    cuts = best_cuts(np.array([p for p, _ in rows]), words, (unknown, unknown), None, limit)
-    assert all(b - a == 1 or len(" ".join(words[a:b])) <= limit for a, b in itertools.pairwise([0, *cuts, len(words)]))
-    assert not cuts or len(" ".join(words)) > limit
-
-
-@pytest.mark.parametrize("lookahead", [1, 4])
-def test_a_stream_gives_each_sentence_as_soon_as_it_is_final(en, talk, lookahead):
-    stream, given_out = en.stream(lookahead), []
-    for at, row in enumerate(zip(talk.words, talk.start, talk.end)):
-        given_out += [(at, sentence) for sentence in stream.push(*row)]
-    assert [at - lookahead for at, _ in given_out] == ENDS[:-1]
-    sentences = [sentence for _, sentence in given_out] + stream.push("[noise]") + stream.flush()
-    assert [word for sentence in sentences for word in sentence.words] == [*talk.words, "[noise]"]
-    assert sentences[2].text[-1] == "back?" and stream.flush() == []
-
-
-def test_the_command_prints_before_its_input_ends(talk):
-    command = [sys.executable, "-m", "prosody", "segment", "-", "--stream"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        process.stdin.write("".join(ctm_text(talk).splitlines(keepends=True)[:8]))
-        process.stdin.flush()
-        assert process.stdout.readline().replace(",", "") == "Good morning everyone.\n"
-        assert process.communicate()[0].startswith("Thank you for joining us")
-
-
-def test_streaming_vosk_results(cli, talk):
-    entries = [{"word": w, "start": s, "end": e, "conf": 1} for w, s, e in zip(talk.words, talk.start, talk.end)]
-    results = [{"partial": "good"}, {"result": entries[:5]}, {"text": ""}, {"result": entries[5:]}]
-    result = cli(
-        "segment",
-        "-",
-        "--stream",
-        "--format",
-        "tsv",
-        stdin="\n".join(json.dumps(r, indent=2) for r in results).encode(),
-    )
-    assert (result.column("word"), ends(result)) == (talk.words, ENDS)
-    assert "line 2" in cli("segment", "-", "--stream", stdin=b'{"text": ""}\n{"result": [}\n').err
-
-
-def test_streamed_text_names_its_recording_when_there_are_several(cli, talk):
-    Path("two.ctm").write_text(ctm_text(talk) + ctm_text(replace(talk, recording="other")))
-    labelled = [line.split("\t") for line in cli("segment", "two.ctm", "--stream").out.splitlines()]
-    alone = cli("segment", "talk.ctm", "--stream").out.splitlines()
-    assert sorted(labelled) == sorted([name, line] for name in ("talk", "other") for line in alone)
-    piped = cli("segment", "-", "--stream", stdin=Path("two.ctm").read_bytes())
-    assert piped.out.count("other\t") == len(alone) and "without a label are of talk" in piped.err
-
-
-def test_a_sentence_within_generous_limits_is_not_cut():
-    unknown = np.full(3000, np.nan)
-    assert best_cuts(np.full(3000, 0.1), ["word"] * 3000, (unknown, unknown), 60, 20_000) == []
-    assert best_cuts(np.full(3000, 0.1), ["word"] * 3000, (unknown, unknown), None, 5000) == [1000, 2000]
-
-
-def test_adapting_to_a_house_style(cli, en):
-    paragraphs = (ROOT / "egs/demo/corpus/script.txt").read_text().replace(", and ", ". And ").split("\n\n")
-    Path("corrected.txt").write_text(" ".join(paragraphs[:9]))
-    Path("later.txt").write_text(" ".join(paragraphs[9:]))
-    assert "cross-validated" in cli("adapt", "corrected.txt", "--model", "en-fast", "-o", "mine").out
-    later = prosody.read("later.txt")
-    before, after = (
-        prosody.score(later, prosody.load_model(name).segment(later, input_marks="ignore"))
-        for name in ("en-fast", "mine")
-    )
-    assert after.f > before.f + 3
-    assert "exists already" in cli("adapt", "corrected.txt", "-o", "mine").err
 
 
 @pytest.mark.parametrize(

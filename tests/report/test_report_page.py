@@ -1,3 +1,5 @@
+"""The HTML report, as text and in a browser."""
+
 import html
 import json
 import os
@@ -26,7 +28,9 @@ def browser(page, *options):
         "--disable-component-update",
         "--disable-sync",
     ]
-    flags += [f"--user-data-dir={Path('profile').resolve()}", *["--no-sandbox"] * (os.geteuid() == 0), *options]
+    flags += [f"--user-data-dir={Path('profile').resolve()}", *options]
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")
     return subprocess.run(
         [shutil.which("chromium"), *flags, "--dump-dom", Path(page).resolve().as_uri()],
         capture_output=True,

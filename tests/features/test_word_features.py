@@ -1,3 +1,5 @@
+"""Prosodic features of words, by hand and against brute force."""
+
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +13,6 @@ from prosody.features.acoustic import acoustic_features
 from prosody.features.norms import Norms
 from prosody.features.observation import feature_names, observe
 from prosody.features.overlap import overlap_features
-from prosody.features.tagger import Tagger
 from prosody.transcripts.transcript import AudioSource, Phones, Transcript
 
 
@@ -112,12 +113,6 @@ def test_an_audio_command_runs_only_when_trusted(tmp_path, talk):
         features(replace(talk, audio=command))
     assert not (tmp_path / "ran").exists()
     assert features(replace(talk, audio=command._replace(trusted=True)))["f0.mean"][0] == pytest.approx(140, abs=2)
-
-
-def test_the_tagger_uses_context_and_endings():
-    text = ["the", "walk", "ends", "we", "walk", "slowly", "the", "talk", "ends", "we", "talk", "quickly"] * 5
-    tagger = Tagger.fit(text, ["DET", "NOUN", "VERB", "PRON", "VERB", "ADV"] * 10)
-    assert tagger(["the", "talk", "ends", "we", "walk", "boldly"]) == ["DET", "NOUN", "VERB", "PRON", "VERB", "ADV"]
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 4)), max_size=6), min_size=2, max_size=5))

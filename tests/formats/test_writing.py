@@ -1,4 +1,7 @@
+"""What is written reads back, and other tools accept it."""
+
 import html
+import json
 import subprocess
 import tempfile
 from dataclasses import replace
@@ -13,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import prosody
-from prosody.formats.lhotse.manifests import read_cuts, write_cuts
+from prosody.recipe.cuts import read_cuts, write_cuts
 from prosody.transcripts.transcript import AudioSource, Phones
 
 WORD = st.one_of(
@@ -34,7 +37,7 @@ def transcripts(draw, odd_times):
     words, pauses, durations, su = map(list, zip(*rows))
     end = np.cumsum(np.add(pauses, durations))
     start, end = (end - durations) / 1000, end / 1000
-    for at in draw(st.lists(st.integers(0, len(words) - 1), max_size=2 * odd_times)):
+    for at in draw(st.lists(st.integers(0, len(words) - 1), max_size=2 if odd_times else 0)):
         start[at], end[at] = draw(
             st.sampled_from(
                 [
@@ -87,8 +90,6 @@ def test_words_come_back_whatever_their_times(format, transcript):
 
 @given(transcripts(odd_times=False))
 def test_stm_and_recogniser_json_lose_nothing(transcript):
-    import json
-
     entries = [
         dict(zip(("word", "start", "end"), row)) for row in zip(transcript.words, transcript.start, transcript.end)
     ]
@@ -147,10 +148,12 @@ def test_lhotse_accepts_our_manifests(cli, talk):
     )
     assert [supervision.text for supervision in supervisions] == cli("segment", "talk.ctm").out.splitlines()
     phones = Phones(["G"], np.array([0]), talk.start[:1], talk.end[:1])
-    write_cuts("cuts.jsonl.gz", [replace(talk, audio=AudioSource("talk.wav"), phones=phones)])
+    write_cuts(Path("cuts.jsonl.gz"), [replace(talk, audio=AudioSource("talk.wav"), phones=phones)])
     lhotse.validate(cuts := lhotse.load_manifest("cuts.jsonl.gz"), read_data=True)
     assert (
-        cuts[0].supervisions[0].alignment["phone"][0].symbol == read_cuts("cuts.jsonl.gz")[0].phones.symbols[0] == "G"
+        cuts[0].supervisions[0].alignment["phone"][0].symbol
+        == read_cuts(Path("cuts.jsonl.gz"))[0].phones.symbols[0]
+        == "G"
     )
 
 
