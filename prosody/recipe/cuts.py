@@ -56,7 +56,8 @@ def write_manifest(path: Path, manifest: Any) -> None:
     from lhotse import validate
 
     try:
-        validate(manifest)
+        if len(manifest):  # Lhotse fails on an empty set of supervisions
+            validate(manifest)
     except AssertionError as problem:
         raise ProsodyError(f"Lhotse refuses the data for {path.name}: {problem}") from None
     with write_bytes(path) as stream:
