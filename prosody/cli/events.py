@@ -7,7 +7,8 @@ from prosody import formats
 from prosody.acoustics.pitch import track_audio
 from prosody.cli.inputs import EachRecording
 from prosody.cli.messages import complain
-from prosody.events.intonation import movements, question_probability
+from prosody.events.intonation import THRESHOLD, movements, question_probability
+from prosody.events.stored import StoredEvents
 from prosody.formats.rows import Source
 from prosody.formats.tables.tsv import cells
 from prosody.plumbing import model_folder
@@ -16,21 +17,29 @@ from prosody.plumbing.files import read_lines, write_text
 from prosody.transcripts.transcript import AudioSource, Transcript
 
 
+def _span(fields: list[str], channels: dict[tuple[str, str], Transcript]) -> tuple[Transcript, int, int] | None:
+    """The channel, the span's first word from 0 and one past its last, if the fields name such words."""
+    try:
+        recording, channel, first, last = fields
+        transcript = channels[recording, channel]
+    except (ValueError, KeyError):
+        return None
+    if not (first.isdecimal() and last.isdecimal() and 1 <= int(first) <= int(last) <= len(transcript)):
+        return None
+    return transcript, int(first) - 1, int(last)
+
+
 def _span_lines(path: str, transcripts: list[Transcript]) -> Iterator[str]:
-    from prosody.events.annotate import span_flags
+    from prosody.events.annotate import SPAN_FLAGS, span_flags
 
     channels = {transcript.key: transcript for transcript in transcripts}
-    yield "recording\tchannel\tfirst\tlast\taccent\tnuclear\tfocus\n"
+    yield "\t".join(["recording", "channel", "first", "last", *SPAN_FLAGS]) + "\n"
     for number, fields in Source(path, read_lines(path)).fields():
-        transcript = (
-            channels.get((fields[0], fields[1])) if len(fields) == 4 and (fields[2] + fields[3]).isdecimal() else None
-        )
-        if transcript is None or not 1 <= int(fields[2]) <= int(fields[3]) <= len(transcript):
-            raise at_line(
-                path, number, "expected `recording channel first last`, with words of the input counted from 1"
-            )
-        flags = span_flags(transcript, int(fields[2]) - 1, int(fields[3]))
-        yield "\t".join([*fields, *(str(int(flags[name])) for name in ("accent", "nuclear", "focus"))]) + "\n"
+        if not (span := _span(fields, channels)):
+            problem = "expected `recording channel first last`, with words of the input counted from 1"
+            raise at_line(path, number, problem)
+        flags = span_flags(*span)
+        yield "\t".join([*fields, *(str(int(flags[name])) for name in SPAN_FLAGS)]) + "\n"
 
 
 def annotate(options: Namespace) -> int:
@@ -53,7 +62,8 @@ def annotate(options: Namespace) -> int:
 
 
 def intonation(options: Namespace) -> int:
-    weights, lines, failed = model_folder.read_card(model_folder.find("events"))["intonation"], [], 0
+    weights = StoredEvents.read(model_folder.find("events")).intonation
+    lines, failed = [], 0
     for path, name in zip(options.audio, cells(options.audio)):
         try:
             tracks = track_audio(AudioSource(path))
@@ -65,7 +75,7 @@ def intonation(options: Namespace) -> int:
             lines += [f"{name}\t{time:.2f}\t{direction}\n" for time, direction in movements(tracks)]
         else:
             probability = question_probability(tracks, options.method, weights)
-            lines.append(f"{name}\t{'question' if probability > 0.5 else 'statement'}\t{probability:.3f}\n")
+            lines.append(f"{name}\t{'question' if probability > THRESHOLD else 'statement'}\t{probability:.3f}\n")
     if failed < len(options.audio):
         write_text(options.output, "".join(lines))
-    return int(bool(failed))
+    return 1 if failed else 0

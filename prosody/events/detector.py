@@ -5,27 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.events.inputs import Samples, Settings
+from prosody.events.inputs import Samples
+from prosody.events.settings import DetectorSettings, Learned
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.onnx_session import open_network
 
-DEFAULTS: Settings = {
-    "target": "accent",  # the annotation to learn; one with more than two values gives event types
-    "unit": "word",  # the transcript's own units, or pseudo-syllable, or utterance
-    "network": "cnn",  # or lstm, feedforward, bilstm, or none for durations alone
-    "cascade": None,  # for utterances: a detector of syllables, whose outputs are the input
-    "frames": 150,
-    "set": "B",
-    "duration": False,
-    "prominence": False,
-    "embeddings": False,
-    "size": 100,
-    "dropout": 0.5,
-    "epochs": 15,
-    "learning_rate": 0.003,
-    "schedule": False,
-    "tune_threshold": False,
-}
+NO_EVENT = 0  # the class before the types of event
 _BATCH = 512
 
 
@@ -37,19 +22,23 @@ class Verdicts(NamedTuple):
 
 
 class Detector:
-    def __init__(self, path: Path, settings: Settings) -> None:
-        self.settings: Settings = {"threshold": 0.5, **DEFAULTS, **settings}
-        self._session = open_network(path)
+    def __init__(self, network: Path, settings: DetectorSettings, learned: Learned) -> None:
+        self.settings, self.learned = settings, learned
+        self._session = open_network(network)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
 
+    def _run(self, batch: Samples) -> list[Array]:
+        return self._session.run(None, {name: np.ascontiguousarray(getattr(batch, name)) for name in self._inputs})
+
     def __call__(self, samples: Samples) -> Verdicts:
-        batches = (
-            samples.take(slice(first, first + _BATCH))._asdict() for first in range(0, len(samples.tokens), _BATCH)
-        )
-        results = [
-            self._session.run(None, {name: np.ascontiguousarray(batch[name]) for name in self._inputs})
-            for batch in batches
-        ]
+        starts = range(0, samples.size, _BATCH)
+        results = [self._run(samples.take(slice(first, first + _BATCH))) for first in starts]
         logits, hidden, encoded = map(np.concatenate, zip(*results))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return Verdicts(1 - odds[:, 0] / odds.sum(axis=1), 1 + logits[:, 1:].argmax(axis=1), hidden, encoded)
+        first_type = NO_EVENT + 1
+        return Verdicts(
+            probability=1 - odds[:, NO_EVENT] / odds.sum(axis=1),
+            type=first_type + logits[:, first_type:].argmax(axis=1),
+            hidden=hidden,
+            encoded=encoded,
+        )

@@ -7,16 +7,14 @@ import pytest
 import soundfile
 from conftest import voice
 from praatio import textgrid
-from prosody.recipe.events.clips import Clip
-from prosody.recipe.events.detectors import cells
 
 import prosody
 from prosody.acoustics.spectrum import describe_block
 from prosody.events.annotate import load_events, nuclear_accents
-from prosody.events.detector import DEFAULTS, Detector
-from prosody.events.inputs import FEATURE_SETS, Utterance
-from prosody.events.networks import epoch_rows, fit
+from prosody.events.inputs import FEATURE_SETS, Samples, Utterance
+from prosody.events.settings import DetectorSettings
 from prosody.formats.tobi import accent_type, read_tobi
+from prosody.training.detectors import epoch_rows, train_detector
 from prosody.transcripts.transcript import AudioSource
 
 WORDS = ["she", "bought", "a", "new", "red", "car", "last", "week"]
@@ -107,11 +105,11 @@ def test_words_without_times_are_kept_unmarked(tmp_path):
 
 def test_pseudo_syllables_and_feature_sets():
     samples, words = utterance(2)
-    for name, (_, extra) in FEATURE_SETS.items():
-        found = Utterance(describe_block(samples, 16000, extra))
+    for name, feature_set in FEATURE_SETS.items():
+        found = Utterance(describe_block(samples, 16000, feature_set.extra))
         assert found.smoothed(name).shape[0] == {"A": 2, "B": 3, "C": 5, "D": 18, "E": 21, "F": 34}[name]
         assert np.isfinite(found.smoothed(name)).all()
-    assert found.syllables[:, 2] == pytest.approx(50 * (words.start + words.end), abs=4)
+    assert found.syllables.nucleus == pytest.approx(50 * (words.start + words.end), abs=4)
 
 
 def test_the_nuclear_accent_is_the_last_of_its_phrase():
@@ -128,35 +126,21 @@ def test_the_nuclear_accent_is_the_last_of_its_phrase():
 
 @pytest.mark.parametrize("network", ["cnn", "lstm", "feedforward", "bilstm"])
 def test_each_network_learns_which_unit_is_strong(tmp_path, network):
-    settings, parts = (
-        DEFAULTS | {"network": network, "size": 16, "epochs": 25, "frames": 80, "dropout": 0.1, "learning_rate": 0.01},
-        [],
-    )
+    settings = DetectorSettings(network=network, size=16, epochs=25, frames=80, dropout=0.1, learning_rate=0.01)
+    parts = []
     for strong in range(7):
         samples, words = utterance(strong)
-        spans = (100 * np.column_stack([words.start, words.end])).astype(int)
-        parts.append(Utterance(describe_block(samples, 16000)).samples(spans, WORDS, settings))
-    samples, truth = parts[0].stacked(parts * 4), np.tile(np.eye(7, 8, dtype=int).ravel(), 4)
-    fit(samples, truth, 2, settings, 0, tmp_path / "network.onnx")
-    assert np.array_equal(Detector(tmp_path / "network.onnx", settings)(samples).probability > 0.5, truth)
+        first, stop = (100 * words.start).astype(int), (100 * words.end).astype(int)
+        parts.append(Utterance(describe_block(samples, 16000)).samples(first, stop, WORDS, settings))
+    samples, truth = Samples.stacked(parts * 4), np.tile(np.eye(7, 8, dtype=int).ravel(), 4)
+    detector = train_detector(samples, truth, 2, settings, 0, tmp_path / "network.onnx")
+    assert np.array_equal(detector(samples).probability > 0.5, truth)
 
 
 def test_the_imbalance_grows_to_the_real_one():
     truth = np.arange(2100) % 21 == 0
     sizes = [len(epoch_rows(truth, progress, True, np.random.default_rng(0))) for progress in (0, 0.5, 1)]
     assert sizes[0] == 300 and sizes[0] < sizes[1] < sizes[2] == 2100
-
-
-def test_folds_hold_out_speakers_and_sentences_together():
-    clips = [Clip(None, {"speaker": speaker, "sentence": sentence}) for speaker in "abcdef" for sentence in "uvwxyz"]
-    folds = list(cells(clips, [True] * len(clips), {"hold_out": "speaker", "folds": [3, 3], "cells": [0, 1, 2]}))
-    assert np.sum([test for _, test in folds], axis=0).tolist() == [1] * len(clips)
-    for train, test in folds:
-        seen, unseen = (
-            {value for clip, chosen in zip(clips, side) if chosen for value in clip.facts.values()}
-            for side in (train, test)
-        )
-        assert seen and not seen & unseen
 
 
 def test_tobi_labels(samples):
