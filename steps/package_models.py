@@ -1,59 +1,91 @@
 #!/usr/bin/env python3
-"""Copy the recipes' finished models into the package, with their licences and scores. Name some to copy only those."""
+"""Copy the recipes' finished models into the package, with their licences and scores.
 
+example:
+  steps/package_models.py en en-fast
+"""
+
+import argparse
 import json
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
+from prosody.events.stored import StoredEvents
 from prosody.plumbing import model_folder
-from prosody.plumbing.files import write_folder
+from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import read_text, write_folder
+from prosody.plumbing.model_folder import Card
+from prosody.segmenters.stored import copy_model, stored_parts
 
 EGS = Path(__file__).resolve().parents[1] / "egs"
-SHARE_ALIKE = "CC BY-SA 4.0, since some of the training data is"
-SOURCES = {
-    "en": ["english/exp/final"],
-    "en-fast": ["english/exp/fast"],
-    "de": ["german/exp/compounds"],
-    "events": ["accents/exp/final", "focus/exp/final", "questions/exp/final"],
+LICENCE = "CC BY-SA 4.0, since some of the training data is"
+ENCODER_CREDIT = {"credit": "Wang et al. 2020; Reimers et al.", "licence": "Apache-2.0"}
+
+
+def _test_scores(results: Path, model: str) -> Card:
+    scores = {}
+    for dataset, figures in json.loads(read_text(results)).items():
+        if model not in figures["models"]:
+            raise ProsodyError(f"{results} has no scores of {model} on {dataset}; run the recipe to its end")
+        scores[dataset] = {name: round(figures["models"][model][name], 1) for name in ("ber", "nist", "f")}
+    return scores
+
+
+def _english(model: str, egs: Path, folder: Path) -> None:
+    exp = egs / "english/exp"
+    source = model_folder.find(exp / model)
+    card = model_folder.read_card(source)
+    encoders = {getattr(part.settings, "encoder", None) for part in stored_parts(source, card).values()}
+    pretrained = [{"data": encoder, **ENCODER_CREDIT} for encoder in sorted(filter(None, encoders))]
+    facts = {
+        "guard_titles": True,
+        "trained_on": [*card["trained_on"], *pretrained],
+        "licence": LICENCE,
+        "scores": _test_scores(exp / "results/results.json", model),
+    }
+    copy_model(source, folder, facts)
+
+
+def _compounds(egs: Path, folder: Path) -> None:
+    source = model_folder.find(egs / "german/exp/compounds")
+    card = model_folder.read_card(source)
+    shutil.copytree(source / "parts", folder / "parts")
+    model_folder.write_card(folder, card | {"licence": LICENCE})
+
+
+def _events(egs: Path, folder: Path) -> None:
+    sources = [model_folder.find(egs / recipe / "exp/final") for recipe in ("accents", "focus", "questions")]
+    facts = {"licence": LICENCE, "scores": "see RESULTS.md in egs/accents, egs/focus and egs/questions"}
+    StoredEvents.joined(map(StoredEvents.read, sources)).write(folder, facts)
+
+
+PACKAGERS = {
+    "en": partial(_english, "final"),
+    "en-fast": partial(_english, "fast"),
+    "de": _compounds,
+    "events": _events,
 }
 
 
-def test_scores(name: str) -> dict:
-    results = json.loads((EGS / "english/exp/results/results.json").read_text())
-    models = {dataset: figures["models"]["final" if name == "en" else "fast"] for dataset, figures in results.items()}
-    return {
-        dataset: {figure: round(scores[figure], 1) for figure in ("ber", "nist", "f")}
-        for dataset, scores in models.items()
-    }
-
-
-def package(name: str, folder: Path) -> None:
-    card: dict = {}
-    for source in (EGS / path for path in SOURCES[name]):
-        own = model_folder.read_card(source)
-        shutil.copytree(source, folder, ignore=shutil.ignore_patterns(".*", "training", "*.md"), dirs_exist_ok=True)
-        joined = {"trained_on": card.get("trained_on", []) + own["trained_on"]}
-        card |= (
-            own | joined | ({"detectors": card.get("detectors", {}) | own["detectors"]} if "detectors" in own else {})
-        )
-    card["licence"] = SHARE_ALIKE
-    if name in ("en", "en-fast"):
-        card["scores"] = test_scores(name)
-    if name == "en":
-        card["trained_on"].append(
-            {
-                "data": card["parts"]["neural"]["encoder"],
-                "credit": "Wang et al. 2020; Reimers et al.",
-                "licence": "Apache-2.0",
-            }
-        )
-    if name == "events":
-        card["scores"] = "see RESULTS.md in egs/accents, egs/focus and egs/questions"
-    model_folder.write_card(folder, card)
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"{', '.join(PACKAGERS)} (default: all)")
+    parser.add_argument("--egs", type=Path, default=EGS, metavar="DIR", help="where the recipes' folders are")
+    parser.add_argument("--into", type=Path, default=model_folder.PACKAGED, metavar="DIR", help="default: the package")
+    options = parser.parse_args()
+    if unknown := [name for name in options.models if name not in PACKAGERS]:
+        parser.error(f"{unknown[0]} is none of {', '.join(PACKAGERS)}")
+    try:
+        for name in options.models or PACKAGERS:
+            with write_folder(options.into / name) as folder:
+                PACKAGERS[name](options.egs, folder)
+    except ProsodyError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
-    for wanted in sys.argv[1:] or SOURCES:
-        with write_folder(model_folder.PACKAGED / wanted) as partial:
-            package(wanted, partial)
+    sys.exit(main())
