@@ -4,12 +4,12 @@ In the lines of Beneath a Steel Sky, the script's capitals are the marks.
 text.tsv (`id<TAB>subtitle`, no header) is not part of the game as published.
 """
 
-import json
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from local.events.facts import FACTS, Facts, facts_as_json
 from prosody.acoustics.sources import audio_files
 from prosody.formats.textgrid import open_grid
 from prosody.plumbing.files import read_lines
@@ -17,10 +17,12 @@ from prosody.recipe.prepare import Corpus
 from prosody.transcripts.transcript import AudioSource, Transcript
 from prosody.transcripts.words import labelled_by_marks, split_marks, without_non_words
 
+_SENTENCE = slice(0, 3)  # in SP2's names: A01 is neutral, and A01E the same sentence with emphasis
 _RANGES = 10  # neighbouring lines share a scene, so ranges of them are held out
+_LONGEST_ACRONYM = 4
 
 
-def sp2_clip(path: Path, name: str, grid: Path) -> Transcript:
+def _sp2_clip(path: Path, name: str, grid: Path) -> Transcript:
     """Its only words are the marked ones. `focus` is known for every moment if there is a TextGrid."""
     entries = open_grid(grid).getTier("emphasis").entries if grid.exists() else []
     marked = [entry for entry in entries if entry.label.strip() in ("+", "++")]
@@ -31,34 +33,41 @@ def sp2_clip(path: Path, name: str, grid: Path) -> Transcript:
     )
 
 
-def prepare(sp2: Path, steel_sky: Path) -> Corpus:
-    clips, labels = [], {}
-    for folder in sorted(sp2.glob("audio/*/*")):
+def _sp2(corpus: Path) -> Iterator[tuple[Transcript, Facts]]:
+    for folder in sorted(corpus.glob("audio/*/*")):
+        language = folder.parent.name
+        speaker = f"{language}_{folder.name}"
         for stem, path in sorted(audio_files(folder).items()):
-            speaker, grid = f"{folder.parent.name}_{folder.name}", folder / "annotations" / f"{stem}.TextGrid"
-            clips.append(sp2_clip(path, f"{speaker}_{stem}", grid))
-            facts = {"speaker": speaker, "language": folder.parent.name, "sentence": stem[:3]}
-            labels[clips[-1].recording] = {"corpus": "sp2", **facts, "focus": len(stem) > 3, "timed": grid.exists()}
-    audio = audio_files(steel_sky / "audio")
-    lines = [row for line in read_lines(steel_sky / "text.tsv") if (row := line.rstrip("\n").split("\t"))[0] in audio]
-    in_lower_case = Counter(
-        split_marks(word)[0].lower() for _, text in lines for word in text.split() if not word.isupper()
-    )
+            grid, sentence = folder / "annotations" / f"{stem}.TextGrid", stem[_SENTENCE]
+            facts = Facts("sp2", speaker, sentence, language, focus=stem != sentence, timed=grid.exists())
+            yield _sp2_clip(path, f"{speaker}_{stem}", grid), facts
+
+
+def _bare(word: str) -> str:
+    letters, _ = split_marks(word)
+    return letters
+
+
+def _is_emphasised(word: str, seen_in_lower_case: set[str]) -> bool:
+    """A name that is always in capitals, such as LINC, is no emphasis."""
+    return len(word) > 1 and word.isupper() and (word.lower() in seen_in_lower_case or len(word) > _LONGEST_ACRONYM)
+
+
+def _steel_sky(corpus: Path) -> Iterator[tuple[Transcript, Facts]]:
+    audio = audio_files(corpus / "audio")
+    rows = (line.rstrip("\n").partition("\t") for line in read_lines(corpus / "text.tsv"))
+    lines = [(name, text) for name, _, text in rows if name in audio]
+    seen_in_lower_case = {_bare(word).lower() for _, text in lines for word in text.split() if not word.isupper()}
     for number, (name, text) in enumerate(lines):
         words = text.replace("...", "... ").split()
-        bare = [split_marks(word)[0] for word in words]
-        # A name that is always in capitals, such as LINC, is no emphasis.
-        focus = np.array(
-            [len(w) > 1 and w.isupper() and (in_lower_case[w.lower()] > 0 or len(w) > 4) for w in bare], bool
-        )
-        clip = Transcript.from_words(
-            words, recording=name, audio=AudioSource(str(audio[name])), annotations={"focus": focus}
-        )
+        focus = np.array([_is_emphasised(_bare(word), seen_in_lower_case) for word in words], bool)
+        source = AudioSource(str(audio[name]))
+        clip = Transcript.from_words(words, recording=name, audio=source, annotations={"focus": focus})
         if len(clip := without_non_words(labelled_by_marks(clip))):
-            clips.append(clip)
-            labels[name] = {
-                "corpus": "steel_sky",
-                "speaker": str(number * _RANGES // len(lines)),
-                "focus": bool(focus.any()),
-            }
-    return Corpus(clips, files={"labels.json": json.dumps(labels)})
+            yield clip, Facts("steel_sky", speaker=str(number * _RANGES // len(lines)), focus=bool(focus.any()))
+
+
+def prepare(sp2: Path, steel_sky: Path) -> Corpus:
+    clips = [*_sp2(sp2), *_steel_sky(steel_sky)]
+    facts = {clip.recording: own for clip, own in clips}
+    return Corpus([clip for clip, _ in clips], files={FACTS: facts_as_json(facts)})

@@ -1,9 +1,9 @@
 """A bestiary of English intonational tunes. The corpus is non-commercial, and is only ever tested on."""
 
 import csv
-import json
 from pathlib import Path
 
+from local.events.facts import FACTS, Facts, facts_as_json
 from prosody.acoustics.sources import audio_files
 from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
@@ -11,16 +11,11 @@ from prosody.transcripts.transcript import AudioSource, Transcript
 
 
 def prepare(folder: Path) -> Corpus:
-    audio, clips, labels = audio_files(folder), [], {}
+    audio = audio_files(folder)
+    clips, facts = [], {}
     for row in csv.DictReader(read_lines(folder / "data/responses.txt"), delimiter="\t"):
-        if (name := Path(row["recordedFile"]).stem) in audio and row["Contour"] != "NA":
-            clips.append(
-                Transcript.from_words(row["text"].split(), recording=name, audio=AudioSource(str(audio[name])))
-            )
-            labels[name] = {
-                "corpus": "tunes",
-                "speaker": row["participant"],
-                "sentence": row["item"],
-                "tune": row["Contour"],
-            }
-    return Corpus(clips, files={"labels.json": json.dumps(labels)})
+        name = Path(row["recordedFile"]).stem
+        if name in audio and row["Contour"] != "NA":
+            clips.append(Transcript.from_words(row["text"], recording=name, audio=AudioSource(str(audio[name]))))
+            facts[name] = Facts("tunes", speaker=row["participant"], sentence=row["item"], tune=row["Contour"])
+    return Corpus(clips, files={FACTS: facts_as_json(facts)})

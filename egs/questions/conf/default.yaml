@@ -6,4 +6,4 @@ corpus:
   licence: CC BY-NC 4.0 (non-commercial; for testing only)
   credit: Goodhue, Harrison, Su and Wagner 2016, whose annotators labelled the tunes
 aligner: null
-train_on: [focus/ref]
+train_on: [focus/ref]  # its lines of Beneath a Steel Sky
