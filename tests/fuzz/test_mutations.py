@@ -1,5 +1,7 @@
 import copy
 import json
+import os
+import tempfile
 
 import pytest
 from hypothesis import given, settings
@@ -25,8 +27,15 @@ AWKWARD = [
 ]
 
 
+@pytest.fixture
+def scratch():
+    """In memory where that can be had: on a disk, replacing thousands of files takes most of the time."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as folder:
+        yield folder
+
+
 @pytest.mark.parametrize("name", NAMES)
-def test_damaged_files_are_read_or_refused(name, tmp_path):
+def test_damaged_files_are_read_or_refused(name, scratch):
     whole = sample(name)
 
     @settings(max_examples=40 if name in SAMPLES else 250)
@@ -35,7 +44,7 @@ def test_damaged_files_are_read_or_refused(name, tmp_path):
         content = whole
         for at, size, replacement in edits:
             content = content[:at] + replacement + content[at + size :]
-        check(name, content, tmp_path)
+        check(name, content, scratch)
 
     mutate()
 
@@ -49,11 +58,11 @@ def places(value):
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if ".json" in name])
-def test_json_with_any_value_in_any_place_is_read_or_refused(name, tmp_path):
+def test_json_with_any_value_in_any_place_is_read_or_refused(name, scratch):
     results = [json.loads(line) for line in sample(name).splitlines()]
     for container, key in [place for result in results for place in places(result)]:
         original = container[key]
         for odd in (None, True, -1, 10**400, "", "x", [], [1], [{}], {"a": []}):
             container[key] = copy.deepcopy(odd)
-            check(name, "\n".join(map(json.dumps, results)).encode(), tmp_path)
+            check(name, "\n".join(map(json.dumps, results)).encode(), scratch)
         container[key] = original
