@@ -131,8 +131,9 @@ class Config(Record, frozen=True):
         """The other recipes whose data this one uses."""
         sets = [*self.train_on, *self.tune_on, *self.test_on, *self.k2_text]
         sets += [dataset for model in self.models.values() for dataset in (*model.train_on, *model.tune_on)]
-        for detector in self.detectors.values():
-            sets += [DataSet.parse(name) for key in _SET_LISTS for name in detector.get(key) or []]
+        for name, detector in self.detectors.items():
+            for key in _SET_LISTS:
+                sets += [DataSet(**own) for own in data_sets(detector.get(key) or [], f"detectors.{name}.{key}")]
         return sorted({dataset.recipe for dataset in sets if dataset.recipe})
 
 
