@@ -9,6 +9,7 @@ import argparse
 import json
 import shutil
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -61,7 +62,7 @@ def _events(egs: Path, folder: Path) -> None:
     StoredEvents.joined(map(StoredEvents.read, sources)).write(folder, facts)
 
 
-PACKAGERS = {
+PACKAGERS: dict[str, Callable[[Path, Path], None]] = {
     "en": partial(_english, "final"),
     "en-fast": partial(_english, "fast"),
     "de": _compounds,

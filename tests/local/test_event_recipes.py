@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import uuid
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -57,8 +58,8 @@ def synthesise(path, pitch, random):
 
 
 class Recipe(NamedTuple):
-    folder: object
-    config: object
+    folder: Path
+    config: Path
 
     def run(self, *options):
         command = [ROOT / "run.sh", "--corpus", self.folder.name, "--config", self.config, "--nj", "1", *options]
@@ -101,7 +102,7 @@ def test_a_tobi_corpus_trains_a_detector_that_marks_a_new_speakers_accents(recip
     assert entry["settings"]["size"] == 16 and entry["learned"] == {"threshold": 0.5, "classes": 2}
 
     accents = synthesise(tmp_path / "new", 165, random)
-    arguments = "annotate", "new.TextGrid", "--audio", "new.wav"
+    arguments = "annotate", "new.TextGrid", "--audio", "new.wav", "--model", "en-fast"
     marked = cli(*arguments, "--events", final)
     # `accent` also has the focused words, so the probability is what shows this detector's own work.
     assert np.flatnonzero(np.array(marked.column("accent_prob"), float) > 0.5).tolist() == accents
