@@ -112,9 +112,12 @@ output_of() {
 }
 
 # The folder with a condition's lattices, if its recogniser wrote any.
-lattices_of() {
+decoded_lattices_of() {
   [[ ! -d $data/decoded/$1/lattices && ! -f $data/decoded/$1/lat.gz ]] || echo "$data/decoded/$1"
 }
+
+# A recipe with other lattices defines this anew.
+lattices_of() { decoded_lattices_of "$1"; }
 
 has_lattices() {
   [[ -n $(lattices_of "$1") || " ${given_lattices[*]} " == *" $1 "* ]]

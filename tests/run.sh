@@ -6,4 +6,4 @@ steps/setup.sh
 # shellcheck source=path.sh
 source path.sh
 export OMP_NUM_THREADS=1 PATH="$PATH:$PROSODY_ROOT/tools/kenlm/bin"
-exec pytest "$@"
+exec pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"

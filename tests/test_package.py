@@ -20,9 +20,10 @@ from prosody.recipe.lineup import in_order
 from prosody.segmenters.kinds import KINDS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("egs/*/RESULTS.md"))]
+CONFIGS = [path for path in sorted(ROOT.glob("egs/*/conf/*.yaml")) if not path.parts[-3].startswith("test_")]
 WITHOUT_TORCH = """
 import sys
-sys.modules.update(dict.fromkeys(["torch", "lhotse", "transformers", "sklearn", "kenlm", "filelock", "num2words", "jiwer"]))
+sys.modules.update(dict.fromkeys("torch lhotse transformers sklearn kenlm filelock num2words jiwer".split()))
 import prosody.cli
 status = prosody.cli.main()
 print(prosody.__file__, "numba" in sys.modules, file=sys.stderr)
@@ -108,9 +109,7 @@ def test_the_docs_name_every_setting_kind_and_feature_family():
     ] == []
 
 
-@pytest.mark.parametrize(
-    "config", sorted(ROOT.glob("egs/*/conf/*.yaml")), ids=lambda path: f"{path.parts[-3]}/{path.name}"
-)
+@pytest.mark.parametrize("config", CONFIGS, ids=lambda path: f"{path.parts[-3]}/{path.name}")
 def test_every_recipes_config_is_sound(config):
     default = config.with_name("default.yaml")
     settings = load_config([config] if config.stem == "tobi" else [default, config])

@@ -42,8 +42,8 @@ recompose_compounds() {
 lattices_of() {
   if [[ " ${kaldi_conditions[*]} " == *" $1 "* ]]; then
     echo "$exp/recomposed"
-  elif [[ -d $data/decoded/$1/lattices || -f $data/decoded/$1/lat.gz ]]; then
-    echo "$data/decoded/$1"
+  else
+    decoded_lattices_of "$1"
   fi
 }
 

@@ -30,7 +30,7 @@ from prosody.scoring.metrics import count, sign_test
 from prosody.scoring.tables import p_value, table
 from prosody.segmenters.adaptation import Adapted
 from prosody.segmenters.settings import AdaptedSettings, AdaptedTreesSettings, NgramSettings, Settings, TreesSettings
-from prosody.training.adaptation import by_speaker, tune_shares
+from prosody.training.adaptation import examples_by_speaker, tune_shares
 from prosody.training.data import Example, TrainingData, labels, observed
 from prosody.training.kinds import train_part
 from prosody.training.norms import fit_norms
@@ -70,7 +70,7 @@ def _word_count(examples: list[Example]) -> int:
 
 def train_and_test(examples: list[Example], speakers: int) -> tuple[list[Example], list[Example]]:
     """Whole channels, of the speakers with the most words among those who have several."""
-    with_several = [channels for channels in by_speaker(examples).values() if len(channels) > 1]
+    with_several = [channels for channels in examples_by_speaker(examples).values() if len(channels) > 1]
     if not with_several:
         raise ProsodyError("the speaker study needs speakers who have two or more channels to themselves")
     train: list[Example] = []

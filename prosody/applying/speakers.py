@@ -23,7 +23,7 @@ def _assigned(transcript: Transcript, turns: Sequence[Turn]) -> Transcript:
         for turn in (begun.clip(0), (begun + 1).clip(max=len(start) - 1)):
             inside = np.minimum(middle - start[turn], end[turn] - middle)
             speaker, depth = np.where(inside > depth, number, speaker), np.fmax(inside, depth)
-    return replace(transcript, speakers=np.array([*names, ""])[speaker].tolist())
+    return replace(transcript, speakers=np.array([*names, ""])[speaker].tolist(), corpus_speakers=frozenset())
 
 
 def _turns_by_audio_channel(turns: dict[str, list[Turn]]) -> dict[int | None, list[Turn]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from prosody.applying.decisions import Verdicts
 from prosody.applying.input_marks import TrackRecord, has_sentence_marks
 from prosody.applying.sentences import SentenceFinder
 from prosody.features.observation import observe
+from prosody.formats.rows import Word
 from prosody.languages.identify import detect_language, is_plainly_english
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.spacing import attached_words
@@ -21,15 +21,6 @@ CONTEXT = 56  # words that the model sees before the one it decides
 MAX_LOOKAHEAD = 50
 MAX_SENTENCE = 500  # words; a sentence is ended there, so that memory stays bounded
 _TO_TELL_THE_LANGUAGE = 20  # words, at the most
-
-
-class Word(NamedTuple):
-    word: str
-    start: float | None = None
-    end: float | None = None
-    confidence: float | None = None
-    speaker: str | None = None
-    attached: bool | None = None
 
 
 def _transcript(words: Sequence[Word], key: tuple[str, str]) -> Transcript:

@@ -13,7 +13,7 @@ from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
 from prosody.lattice.surroundings import Places, audio_lengths
 from prosody.lattice.symbols import Symbols
-from prosody.lm import BOUNDARY
+from prosody.lm import BOUNDARY_TOKEN
 from prosody.lm.arpa import read_arpa
 from prosody.plumbing.errors import ProsodyError
 
@@ -53,14 +53,16 @@ def _write(archive: Archive, lattices: Iterable[Lattice], options: Namespace) ->
             # With a table to write, labels become ids, as Kaldi's tools need.
             archive.spelled &= not options.words_out or archive.format == "kaldi-text"
             yield lattice
-        if archive.wrote_ids and not options.words_out and set(archive.symbols.added) - {BOUNDARY}:
+        if archive.wrote_ids and not options.words_out and set(archive.symbols.added) - {BOUNDARY_TOKEN}:
             raise ProsodyError("the output has word ids that no table explains; pass --words-out")
 
     archive.write(spelling_kept(lattices), options.output, options.format)
     if options.words_out:
         archive.symbols.write(options.words_out)
     elif archive.wrote_ids and archive.symbols.added:
-        _log.warning(f"{BOUNDARY} has the id {archive.symbols.id_of(BOUNDARY)}; --words-out writes the table")
+        _log.warning(
+            f"{BOUNDARY_TOKEN} has the id {archive.symbols.id_of(BOUNDARY_TOKEN)}; --words-out writes the table"
+        )
 
 
 def convert(options: Namespace) -> None:

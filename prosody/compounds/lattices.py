@@ -12,7 +12,7 @@ from prosody.compounds.model import Compounds, key_of, spelled
 from prosody.lattice.graph import Frames, Lattice
 from prosody.lattice.rescoring import rescored, without_lm, words_in
 from prosody.lattice.symbols import Symbols
-from prosody.lm import BOUNDARY
+from prosody.lm import BOUNDARY_TOKEN
 from prosody.lm.table import NgramTable
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
@@ -159,7 +159,9 @@ def recompose(
 ) -> Lattice:
     """With `lm`, the lattice is rescored: its graph costs, or only `old_lm`'s share of them, make way for it."""
     if (lattice.word == symbols.boundary).any():
-        raise ProsodyError(f"the lattice {lattice.key} has {BOUNDARY} arcs; recompose before adding sentence units")
+        raise ProsodyError(
+            f"the lattice {lattice.key} has {BOUNDARY_TOKEN} arcs; recompose before adding sentence units"
+        )
     if lattice.blank is not None:
         raise ProsodyError(f"the lattice {lattice.key} has an arc for each frame; convert it to Kaldi's format or SLF")
     if not len(lattice):

@@ -1,6 +1,6 @@
 """Marking accents, nuclear accents, phrase boundaries and focus on words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -66,21 +66,29 @@ class Events:
 
     def annotate(self, transcripts: Iterable[Transcript]) -> list[Transcript]:
         """Copies with the annotations accent, nuclear, phrase and focus, and probabilities for all but nuclear."""
-        extras = (FEATURE_SETS[detector.settings.set].extra for detector in self.detectors.values())
-        describe = partial(describe_block, extra=next(filter(None, extras), None))
         results = []
         for transcript in transcripts:
             if transcript.audio is None or (len(transcript) and not transcript.has_times):
                 raise ProsodyError(f"marking accents in {transcript.recording} needs word times and --audio")
-            frames = analyse_audio(transcript.audio, describe)
-            heard = placed_in_audio(transcript, tracks_in(frames))
+            frames = {
+                extra: analyse_audio(transcript.audio, partial(describe_block, extra=extra))
+                for extra in set(map(self._extra_of, EVENTS))
+            }
+            heard = placed_in_audio(transcript, tracks_in(next(iter(frames.values()))))
             results.append(replace(transcript, annotations=self.mark(heard, frames).annotations))
         return results
 
-    def mark(self, transcript: Transcript, frames: Array, events: Sequence[str] = EVENTS) -> Transcript:
-        utterances = list(spoken_utterances(transcript, frames))
+    def _extra_of(self, event: str) -> str | None:
+        return FEATURE_SETS[self.detectors[event].settings.set].extra
+
+    def mark(
+        self, transcript: Transcript, frames: Mapping[str | None, Array], events: Sequence[str] = EVENTS
+    ) -> Transcript:
+        """`frames` are the described frames for each kind of extra rows that a detector needs."""
+        spoken = {extra: list(spoken_utterances(transcript, own)) for extra, own in frames.items()}
         columns: dict[str, Array] = {}
         for name in events:
+            utterances = spoken[self._extra_of(name)]
             probability, kind = np.zeros(len(transcript)), np.zeros(len(transcript), int)
             for first in range(0, len(utterances), _GROUP):
                 self._detect(name, utterances[first : first + _GROUP], probability, kind)

@@ -17,7 +17,7 @@ from prosody.lattice.expand import BEAM, MAX_HISTORIES, Expansion, expand, state
 from prosody.lattice.graph import Lattice, concatenated
 from prosody.lattice.rescoring import UNKNOWN_COST, without_lm, words_in
 from prosody.lattice.streams import LatticeStream
-from prosody.lm import BOUNDARY, END, START, UNKNOWN
+from prosody.lm import BOUNDARY_TOKEN, END, START, UNKNOWN
 from prosody.lm.hidden_event import event_scores, forward_backward
 from prosody.lm.table import NgramTable
 from prosody.plumbing.arrays import Array
@@ -41,7 +41,7 @@ def word_lm(model: Model) -> tuple[NgramTable, str]:
     for part in model.parts.values():
         if isinstance(getattr(part, "lm", None), NgramTable) and not part.settings.stream:
             return part.lm, part.settings.boundary
-    return NgramTable.uniform([UNKNOWN, START, END, BOUNDARY]), BOUNDARY
+    return NgramTable.uniform([UNKNOWN, START, END, BOUNDARY_TOKEN]), BOUNDARY_TOKEN
 
 
 def _cut_log_odds(at_cuts: Array, overall: float) -> float:
@@ -113,7 +113,7 @@ class LatticeSegmenter:
     def evidence(self, stream: LatticeStream, best: Transcript) -> tuple[list[Array], Array]:
         """The log-odds to add after each arc, and the whole model's posteriors on the best path."""
         if best.su is not None:
-            raise ProsodyError(f"the lattice {stream.lattices[0].key} has {BOUNDARY} arcs already")
+            raise ProsodyError(f"the lattice {stream.lattices[0].key} has {BOUNDARY_TOKEN} arcs already")
         if not len(best):
             return [np.zeros(len(lattice)) for lattice in stream.lattices], np.zeros(0)
         observation = observe([best], self._model.norms)[0]
@@ -180,7 +180,7 @@ class LatticeSegmenter:
         """`best` is the stream's transcript, with its audio if there is any."""
         evidence, _ = self.evidence(stream, best)
         odds = self.log_odds(stream, evidence)
-        mark = stream.symbols.id_of(BOUNDARY)
+        mark = stream.symbols.id_of(BOUNDARY_TOKEN)
         return [
             with_boundary_arcs(lattice, np.flatnonzero(index >= 0), values, mark, keep_sums)
             for lattice, (_, index), values in zip(stream.lattices, stream.tokens, odds)
@@ -213,7 +213,7 @@ class LatticeSegmenter:
             next_word = spoken[first : first + 1]
             edges = self._expand(lattice, ids, lattice.cost + level, history, chosen, evidence=beyond, tail=next_word)
             graph = (lattice.graph + level)[edges.arc] - edges.log_prob - np.where(edges.event, beyond[edges.arc], 0)
-            results.append(unfolded(lattice, edges, graph, stream.symbols.id_of(BOUNDARY)))
+            results.append(unfolded(lattice, edges, graph, stream.symbols.id_of(BOUNDARY_TOKEN)))
         return results
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosody.lm import BOUNDARY
+from prosody.lm import BOUNDARY_TOKEN
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.plumbing.files import PathLike, read_lines, write_text
@@ -52,7 +52,7 @@ class Symbols:
     @property
     def boundary(self) -> int:
         """The id of `<SU>`, or -1, which no arc has."""
-        return self.find(BOUNDARY) or -1
+        return self.find(BOUNDARY_TOKEN) or -1
 
     def id_of(self, word: str) -> int:
         """The word's id, which is new if the word is."""

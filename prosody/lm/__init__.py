@@ -1,3 +1,3 @@
 """N-gram estimation and hidden-event decoding. Log-probabilities are natural, except in ARPA files."""
 
-START, END, UNKNOWN, BOUNDARY = "<s>", "</s>", "<unk>", "<SU>"
+START, END, UNKNOWN, BOUNDARY_TOKEN = "<s>", "</s>", "<unk>", "<SU>"

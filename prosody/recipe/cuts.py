@@ -1,6 +1,6 @@
 """Transcripts as Lhotse cuts, which is how stages hand them on. A cut is one channel of a whole recording.
 
-Lhotse imports torch, so it is imported only where there is work to do.
+Lhotse builds and validates them. It takes seconds to import, so steps that only read do without it.
 """
 
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from prosody.formats.lhotse.manifests import SHORTEST, channels_of, from_supervision, reading_record, supervision
-from prosody.formats.lhotse.recordings import audio_of, recording_record
+from prosody.formats.lhotse.recordings import LhotseDict, audio_of, recording_record
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_lines, write_bytes
 from prosody.recipe.stamps import sizes_and_times
@@ -71,26 +71,23 @@ def write_cuts(path: Path, transcripts: Iterable[Transcript]) -> None:
     write_manifest(path, CutSet.from_cuts(map(_cut, transcripts)))
 
 
-def read_manifest(path: Path) -> Iterator[tuple[int, Any]]:
-    """Lhotse's objects, each with its line."""
-    from lhotse.serialization import deserialize_item
-
+def read_records(path: Path) -> Iterator[tuple[int, LhotseDict]]:
+    """A manifest's records, each with its line."""
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             with reading_record(path, number):
-                item = deserialize_item(json.loads(line))
-            yield number, item
+                record = json.loads(line)
+            yield number, record
 
 
 def read_cuts(path: Path) -> list[Transcript]:
     transcripts = []
-    for number, cut in read_manifest(path):
+    for number, cut in read_records(path):
         with reading_record(path, number):
-            (whole,), recording = cut.supervisions, cut.recording
-            record = {name: value for name, value in vars(whole).items() if value is not None}
-            has_audio = recording is not None and recording.sources
-            audio = audio_of(recording.to_dict(), channels_of(record), path.parent, True) if has_audio else None
-            transcripts.append(replace(from_supervision(record), audio=audio))
+            (whole,), recording = cut["supervisions"], cut.get("recording") or {}
+            has_audio = bool(recording.get("sources"))
+            audio = audio_of(recording, channels_of(whole), path.parent, True) if has_audio else None
+            transcripts.append(replace(from_supervision(whole), audio=audio))
     return transcripts
 
 

@@ -40,7 +40,7 @@ def read_heard(folder: Path | None, inputs: Sequence[Transcript]) -> list[Column
         table = tables.get(_name(channel))
         if table is not None and len(table) != len(channel):
             raise ProsodyError(f"{folder} was made for other words than those of {cut_id(channel)}; make it again")
-        heard.append({} if table is None else {name: table[name].copy() for name in table.dtype.names})
+        heard.append({} if table is None else {name: table[name].copy() for name in table.dtype.names or ()})
     return heard
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from prosody.formats.lhotse.manifests import SHORTEST, reading_record
 from prosody.plumbing.errors import ProsodyError
-from prosody.recipe.cuts import cut_id, read_manifest, write_cuts, write_manifest
+from prosody.recipe.cuts import cut_id, read_records, write_cuts, write_manifest
 from prosody.recipe.layout import INPUTS, LABELS
 from prosody.transcripts.transcript import Transcript, by_recording
 from prosody.transcripts.words import split_marks
@@ -30,6 +30,7 @@ def inputs_of(labelled: Transcript) -> Transcript:
         labelled.start,
         labelled.end,
         speakers=labelled.speakers if has_one_speaker else None,
+        corpus_speakers=labelled.corpus_speakers if has_one_speaker else frozenset(),
         phones=labelled.phones,
         audio=labelled.audio,
         audio_channel=labelled.audio_channel,
@@ -59,11 +60,11 @@ def write_apart(folder: Path, labelled: Sequence[Transcript]) -> None:
 def read_labels(path: Path) -> dict[str, Labels]:
     """Each cut's labels, as columns of a transcript."""
     labels = {}
-    for number, supervision in read_manifest(path):
+    for number, supervision in read_records(path):
         with reading_record(path, number):
-            custom = supervision.custom or {}
+            custom = supervision.get("custom") or {}
             annotations = {name: np.array(values) for name, values in custom.get("annotations", {}).items()}
-            labels[supervision.id] = {
+            labels[supervision["id"]] = {
                 "su": np.array(custom["su"], np.int8) if "su" in custom else None,
                 "scored": np.array(custom["scored"], bool) if "scored" in custom else None,
                 "text": custom.get("shown"),

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import field
 
 from prosody.features.observation import Observation
-from prosody.lm import BOUNDARY
+from prosody.lm import BOUNDARY_TOKEN
 from prosody.lm.hidden_event import event_scores, forward_backward, mixed
 from prosody.lm.table import NgramTable
 from prosody.plumbing.arrays import Array
@@ -75,7 +75,7 @@ class AdaptedNgram(Adapted, TextModel):
         return NgramTable.load(path.with_suffix(".npz"))
 
     def _own_scores(self, observation: Observation) -> Array:
-        return event_scores(self.chosen(observation)[0], self.base.tokens(observation), BOUNDARY)
+        return event_scores(self.chosen(observation)[0], self.base.tokens(observation), BOUNDARY_TOKEN)
 
     def blend(self, observation: Observation, own: Any, share: float, evidence: Array | None = None) -> Array:
         scores = mixed(self.base.scores(observation), observation.cached(self._own_scores), share)

@@ -30,7 +30,7 @@ _SHARES = np.arange(10) / 10
 _LEAVES = 64
 
 
-def by_speaker(examples: Sequence[Example]) -> dict[str, list[Example]]:
+def examples_by_speaker(examples: Sequence[Example]) -> dict[str, list[Example]]:
     speakers = defaultdict(list)
     for example in examples:
         if speaker := sole_speaker(example.observation):
@@ -44,14 +44,16 @@ def _loss(part: Adapted, own: Any, examples: list[Example], share: float) -> flo
 
 def tune_shares(part: Adapted, examples: Sequence[Example]) -> None:
     shares = {}
-    for speaker, theirs in by_speaker(examples).items():
+    for speaker, theirs in examples_by_speaker(examples).items():
         if speaker in part.own and len(labels(theirs)):
             shares[speaker] = float(min(_SHARES, key=partial(_loss, part, part.own[speaker], theirs)))
     part.learned = AdaptedLearned(part.learned.speakers, shares, round(float(np.mean([*shares.values()] or [0])), 3))
 
 
 def _frequent_speakers(settings: AdaptedSettings, data: TrainingData) -> dict[str, list[Example]]:
-    return {name: own for name, own in by_speaker(data.train).items() if len(labels(own)) >= settings.min_words}
+    return {
+        name: own for name, own in examples_by_speaker(data.train).items() if len(labels(own)) >= settings.min_words
+    }
 
 
 def train_ngram(settings: AdaptedSettings, parts: Mapping[str, Any], data: TrainingData, folder: Path) -> AdaptedNgram:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prosody.lm import BOUNDARY, UNKNOWN
+from prosody.lm import BOUNDARY_TOKEN, UNKNOWN
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.kernels import kernel
 
 _PASSES = 15
 _TABLE = 1 << 16  # counts whose n log n is looked up
-_APART = (BOUNDARY, UNKNOWN)  # each is a class of its own
+_APART = (BOUNDARY_TOKEN, UNKNOWN)  # each is a class of its own
 
 
 @kernel
@@ -75,7 +75,7 @@ def _exchange(left: Array, right: Array, counts: Array, classes: Array, size: in
 
 def induce_classes(lines: Sequence[Sequence[str]], count: int, min_count: int = 2) -> dict[str, int]:
     """A class for each word seen often enough. The boundary and the rare words stay apart, as 0 and 1."""
-    seen = Counter(token for line in lines for token in line if token != BOUNDARY)
+    seen = Counter(token for line in lines for token in line if token != BOUNDARY_TOKEN)
     vocabulary = [*_APART, *(word for word, times in seen.most_common() if times >= min_count)]
     number = {word: n for n, word in enumerate(vocabulary)}
     unknown, fixed = _APART.index(UNKNOWN), len(_APART)

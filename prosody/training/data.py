@@ -10,7 +10,7 @@ import numpy as np
 from prosody.features.norms import Norms
 from prosody.features.observation import Observation
 from prosody.features.table import Columns
-from prosody.lm import BOUNDARY
+from prosody.lm import BOUNDARY_TOKEN
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Transcript
 
@@ -18,7 +18,7 @@ from prosody.transcripts.transcript import Transcript
 def with_boundaries(tokens: Sequence[str], boundaries: Array) -> list[str]:
     line: list[str] = []
     for token, ends in zip(tokens, boundaries.tolist()):
-        line += (token, BOUNDARY) if ends else (token,)
+        line += (token, BOUNDARY_TOKEN) if ends else (token,)
     return line
 
 

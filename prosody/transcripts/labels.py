@@ -14,7 +14,7 @@ from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Transcript, Unit
 from prosody.transcripts.words import split_marks
 
-UNKNOWN = -100
+UNLABELLED = -100
 _SIDE_TASK = 0.4
 
 
@@ -32,7 +32,7 @@ def case_of(bare: str) -> Case:
 
 @dataclass(frozen=True)
 class Label:
-    """`targets` gives each word's class in a reference, or UNKNOWN; or None if the reference lacks the label."""
+    """`targets` gives each word's class in a reference, or UNLABELLED; or None if the reference lacks the label."""
 
     name: str
     targets: Callable[[Transcript], Array | None]
@@ -49,21 +49,21 @@ class Label:
 
 def _boundary(reference: Transcript) -> Array:
     """A channel's last word is a boundary by rule."""
-    return np.append(reference.boundaries[:-1], UNKNOWN)
+    return np.append(reference.boundaries[:-1], UNLABELLED)
 
 
 TYPES = (Unit.STATEMENT, Unit.QUESTION, Unit.INCOMPLETE, Unit.BACKCHANNEL)
 
 
 def _type(reference: Transcript) -> Array:
-    return np.select([reference.units == unit for unit in TYPES], list(range(len(TYPES))), UNKNOWN)
+    return np.select([reference.units == unit for unit in TYPES], list(range(len(TYPES))), UNLABELLED)
 
 
 def _comma(reference: Transcript) -> Array | None:
     if reference.text is None:
         return None
     has_comma = [bool(set(split_marks(shown)[1]) & set(",;:")) for shown in reference.text]
-    return np.where(reference.boundaries, UNKNOWN, has_comma)
+    return np.where(reference.boundaries, UNLABELLED, has_comma)
 
 
 def _case(reference: Transcript) -> Array | None:
@@ -71,7 +71,7 @@ def _case(reference: Transcript) -> Array | None:
         return None
     case = np.array([case_of(split_marks(shown)[0]) for shown in reference.text])
     opens_sentence = np.append(True, reference.boundaries[:-1])
-    return np.where(opens_sentence & (case != Case.SPECIAL), UNKNOWN, case)
+    return np.where(opens_sentence & (case != Case.SPECIAL), UNLABELLED, case)
 
 
 def _column(name: str) -> Label:
@@ -94,11 +94,11 @@ def output_places(names: Sequence[str]) -> dict[str, slice]:
 
 def target_table(reference: Transcript, names: Sequence[str]) -> Array:
     """A row for each word and a column for each label."""
-    table = np.full((len(reference), len(names)), UNKNOWN, np.int8)
+    table = np.full((len(reference), len(names)), UNLABELLED, np.int8)
     for column, name in enumerate(names):
         if (targets := LABELS[name].targets(reference)) is not None:
             table[:, column] = targets
-    table[~reference.is_scored] = UNKNOWN
+    table[~reference.is_scored] = UNLABELLED
     return table
 
 

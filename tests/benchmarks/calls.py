@@ -148,7 +148,7 @@ def detector(size, *events):
 
     audio, model = samples(size), prosody.load_events()
     (words,) = prosody.load_model().segment(prosody.read(f"speech_{size}.ctm"))
-    return lambda: model.mark(words, analyse_samples(audio, 16000, describe_block), events)
+    return lambda: model.mark(words, {None: analyse_samples(audio, 16000, describe_block)}, events)
 
 
 def accents(size):

@@ -13,7 +13,7 @@ from prosody.segmenters.neural.inputs import FEATURES, OTHER_STYLE, OWN_STYLE, P
 from prosody.segmenters.settings import NeuralSettings
 from prosody.training.augment import Random, disguised, misheard
 from prosody.training.data import Example, TrainingData
-from prosody.transcripts.labels import LABELS, UNKNOWN, target_table
+from prosody.transcripts.labels import LABELS, UNLABELLED, target_table
 
 _SHORTER = {1: 0.7, 2: 0.12, 4: 0.1, 8: 0.08}  # the window divided by this, and how often
 _SUBSTITUTIONS = 0.75  # their share of a recogniser's errors
@@ -37,11 +37,11 @@ class Batcher:
         """`observation` is the example's, perhaps with other words."""
         pieces, by_word = self.encoder(observation.tokens), target_table(example.reference, self.labels)
         replaced = np.not_equal(observation.tokens, example.observation.tokens)
-        by_word[np.ix_(replaced, np.array([LABELS[name].needs_the_word for name in self.labels]))] = UNKNOWN
+        by_word[np.ix_(replaced, np.array([LABELS[name].needs_the_word for name in self.labels]))] = UNLABELLED
         features = np.full((len(pieces.ids), len(FEATURES) + 1), np.nan, np.float16)
         features[pieces.last, :-1] = scaled_features(observation, FEATURES, 0, len(observation))
         features[pieces.last, -1] = style
-        targets = np.full((len(pieces.ids), len(self.labels)), UNKNOWN, np.int8)
+        targets = np.full((len(pieces.ids), len(self.labels)), UNLABELLED, np.int8)
         targets[pieces.last] = by_word
         return Batch(pieces.ids, features, targets)
 

@@ -25,7 +25,7 @@ from prosody.training.neural import vocabulary
 from prosody.training.neural.batches import Batch, Batcher
 from prosody.training.neural.checkpoint import Checkpoint
 from prosody.training.neural.network import Network, export
-from prosody.transcripts.labels import BOUNDARY, LABELS, UNKNOWN, output_places
+from prosody.transcripts.labels import BOUNDARY, LABELS, UNLABELLED, output_places
 from prosody.transcripts.transcript import Unit
 
 _NEW_LAYERS_RATE = 8  # times the encoder's learning rate
@@ -54,7 +54,7 @@ def _loss(outputs: Tensor, targets: Tensor, names: Sequence[str], teacher: Tenso
     """Summed over words. With a teacher, each target is half the label and half the teacher's belief."""
     total = outputs.new_zeros(())
     for column, (name, place) in enumerate(output_places(names).items()):
-        known = targets[:, column] != UNKNOWN
+        known = targets[:, column] != UNLABELLED
         scores, truth = outputs[known][:, place], targets[known, column]
         if LABELS[name].outputs == 1:
             target = truth[:, None].float()
@@ -91,7 +91,7 @@ def _report(network: Network, batcher: Batcher, dev: Sequence[Example]) -> str:
         sample = Batch(*(a[: windows * window].reshape(windows, window, *a.shape[1:])[::step] for a in whole))
         with torch.no_grad():
             outputs, targets = _forward(network, sample)
-        known = targets[:, column] != UNKNOWN
+        known = targets[:, column] != UNLABELLED
         for depth, output in zip(network.exits, outputs):
             score = count(
                 targets[known, column].cpu().numpy(), (output[known, place] > _REPORT_THRESHOLD).cpu().numpy()
