@@ -22,8 +22,7 @@ def kind_of(line: Clip) -> str:
     if line.transcript.units[-1] != Unit.QUESTION:
         return STATEMENT
     words = re.findall(r"\w+", line.transcript.sentences()[-1].text.lower())
-    wh_words = tuple(language("en").wh_words)
-    return WH_QUESTION if any(word.startswith(wh_words) for word in words) else YES_NO_QUESTION
+    return YES_NO_QUESTION if language("en").wh_words.isdisjoint(words) else WH_QUESTION
 
 
 def is_held_out(line: Clip) -> bool:

@@ -33,6 +33,6 @@ common: [
 ]
 # Filled pauses, which some recognisers leave out.
 fillers: [uh, um, er, erm, ah, eh]
-# A question is no yes/no question if one of its words starts so, as `whose` and `what's` do.
-wh_words: [what, who, why, when, where, which, how]
+# A question with one of these is no yes/no question.
+wh_words: [what, whatever, who, whoever, whom, whose, why, when, where, which, how]
 tagger: morphmodel_en.pgz

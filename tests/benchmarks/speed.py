@@ -82,51 +82,45 @@ def ours(name, size="long"):
 def peers():
     lmplz = "lmplz -o 3 -S 1G --text text_SIZE.txt --arpa theirs.arpa --skip_symbols"
     pairs = [
-        ("Pitch and energy", call("pitch"), "pysptk's RAPT", call("rapt"), 3),
-        ("Pitch and energy", call("pitch"), "Praat", call("praat"), 3),
+        ("Pitch and energy", call("pitch"), "pysptk's RAPT", call("rapt")),
+        ("Pitch and energy", call("pitch"), "Praat", call("praat")),
         (
             "Pitch and energy, as commands",
             ours("pitch"),
             "Kaldi's pitch",
             command("echo a speech_SIZE.wav | compute-kaldi-pitch-feats scp:- ark:-"),
-            3,
         ),
-        ("All features, from WAV and alignments", call("features"), "RAPT's F0 alone", call("rapt"), 2),
-        ("Segmenting with `en`", call("segment"), "MiniLM-L6 in torch", call("encoder"), 4),
-        ("Segmenting with `en`", call("segment"), "the same in bfloat16", call("encoder_bfloat16"), ""),
-        ("Segmenting with `en-fast`", call("segment_fast"), "MiniLM-L6 in torch", call("encoder"), 20),
+        ("All features, from WAV and alignments", call("features"), "RAPT's F0 alone", call("rapt")),
+        ("Segmenting with `en`", call("segment"), "MiniLM-L6 in torch", call("encoder")),
+        ("Segmenting with `en`", call("segment"), "the same in bfloat16", call("encoder_bfloat16")),
+        ("Segmenting with `en-fast`", call("segment_fast"), "MiniLM-L6 in torch", call("encoder")),
         (
             "A short CTM, from a cold start",
             ours("segment", "short"),
             "`import torch`",
             command("python -c 'import torch'"),
-            1,
         ),
         (
             "Units in lattices, as commands",
             ours("lattice segment"),
             "lattice-lmrescore",
             command("lattice-lmrescore ark:lattices_SIZE.ark G.fst ark:out.ark"),
-            2,
         ),
         (
             "Scoring, as commands",
             ours("score", "openings"),
             "sctk md-eval",
             command("sctk md-eval -W -w -r reference_SIZE.rttm -s hypothesis_SIZE.rttm", "openings"),
-            10,
         ),
-        ("Splitting compounds", call("split"), "CharSplit", call("charsplit"), 2),
-        ("Trigram estimation, text to ARPA", call("estimate"), "lmplz", command(lmplz), 0.5),
+        ("Splitting compounds", call("split"), "CharSplit", call("charsplit")),
+        ("Trigram estimation, text to ARPA", call("estimate"), "lmplz", command(lmplz)),
         *(
-            (f"Detecting {name}", call(name), "Praat's pitch alone", call("praat"), 2)
+            (f"Detecting {name}", call(name), "Praat's pitch alone", call("praat"))
             for name in ("accents", "phrases", "focus", "intonation")
         ),
     ]
-    rows = [
-        (job, own, peer, theirs, f"{theirs.seconds / own.seconds:.1f}", goal) for job, own, peer, theirs, goal in pairs
-    ]
-    return table(("job", "prosody", "peer", "its cost", "times as fast", "goal"), rows)
+    rows = [(job, own, peer, theirs, f"{theirs.seconds / own.seconds:.1f}") for job, own, peer, theirs in pairs]
+    return table(("job", "prosody", "peer", "its cost", "times as fast"), rows)
 
 
 def accuracy():

@@ -13,6 +13,7 @@ from prosody.acoustics.spectrum import describe_block
 from prosody.events.annotate import load_events, nuclear_accents
 from prosody.events.inputs import FEATURE_SETS, Samples, Utterance
 from prosody.events.settings import DetectorSettings
+from prosody.events.stored import StoredDetector, StoredEvents
 from prosody.formats.tobi import accent_type, read_tobi
 from prosody.training.detectors import epoch_rows, train_detector
 from prosody.transcripts.transcript import AudioSource
@@ -135,6 +136,26 @@ def test_each_network_learns_which_unit_is_strong(tmp_path, network):
     samples, truth = Samples.stacked(parts * 4), np.tile(np.eye(7, 8, dtype=int).ravel(), 4)
     detector = train_detector(samples, truth, 2, settings, 0, tmp_path / "network.onnx")
     assert np.array_equal(detector(samples).probability > 0.5, truth)
+
+
+def test_detectors_with_different_extra_rows_work_together(tmp_path):
+    samples, words = utterance(4)
+    soundfile.write(tmp_path / "a.wav", samples, 16000)
+    detectors, truth = {}, np.tile(np.eye(8, dtype=int)[4], 4)
+    for event, feature_set in (("accent", "D"), ("phrase", "F")):
+        settings = DetectorSettings(network="bilstm", set=feature_set, size=4, epochs=1)
+        heard = Utterance(describe_block(samples, 16000, FEATURE_SETS[feature_set].extra))
+        units = heard.samples((100 * words.start).astype(int), (100 * words.end).astype(int), WORDS, settings)
+        trained = train_detector(Samples.stacked([units] * 4), truth, 2, settings, 0, tmp_path / f"{event}.onnx")
+        detectors[event] = StoredDetector(tmp_path / f"{event}.onnx", settings, trained.learned)
+
+    def probabilities(*events):
+        (folder := tmp_path / "_".join(events)).mkdir()
+        StoredEvents([], {event: detectors[event] for event in events}).write(folder)
+        (marked,) = load_events(folder).annotate([replace(words, audio=AudioSource(str(tmp_path / "a.wav")))])
+        return [marked.annotations[f"{event}_prob"].tolist() for event in events]
+
+    assert probabilities("accent", "phrase") == probabilities("accent") + probabilities("phrase")
 
 
 def test_the_imbalance_grows_to_the_real_one():
