@@ -1,6 +1,6 @@
 """From a segmenter's probabilities to sentence units and display forms."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from prosody.transcripts.labels import Marks
 from prosody.transcripts.transcript import Transcript, Unit
 from prosody.transcripts.words import MARKS, split_marks
 
-_AFTER_A_TITLE = 0.01  # the factor on a boundary's probability
+_INSIDE_A_NAME = 0.01  # the factor on a boundary's probability
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,15 @@ def judge(
     segmenter: Segmenter,
     observation: Observation,
     written: list[str],
-    titles: Collection[str],
+    goes_on: Array,
     rules: Language | None,
     earlier: TrackRecord,
 ) -> Verdicts:
-    """No sentence ends after one of the `titles`. With `rules` to read them by, the input's marks are evidence."""
+    """Where a name `goes_on`, a sentence hardly ends. With `rules` to read them by, the input's marks are evidence."""
     size = len(observation)
     marks = (segmenter.marks(observation) if size else None) or Marks(np.full(size, Unit.STATEMENT))
-    is_title = np.array([token in titles for token in observation.tokens], bool)
-    probability = segmenter.posteriors(observation) * np.where(is_title, _AFTER_A_TITLE, 1)
-    commas = np.zeros(size, bool) if marks.commas is None else marks.commas & ~is_title
+    probability = segmenter.posteriors(observation) * np.where(goes_on, _INSIDE_A_NAME, 1)
+    commas = np.zeros(size, bool) if marks.commas is None else marks.commas & ~goes_on
     types, own_units, (is_absurd, trusted) = marks.types, np.zeros(size, np.int8), np.zeros((2, size), bool)
     if own := rules and OwnMarks.weigh(written, probability, rules, earlier):
         probability, own_units, is_absurd, trusted = own.weighed(probability), own.units, own.is_absurd, own.trusted

@@ -15,6 +15,7 @@ from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike
 from prosody.segmenters.base import Segmenter
 from prosody.segmenters.stored import Loaded, load_parts
+from prosody.text.glossary import Glossary
 from prosody.transcripts.transcript import Transcript, heard_together
 
 
@@ -34,11 +35,11 @@ class Model:
             raise ProsodyError(f"the threshold must lie between 0 and 1, not {given}")
         return self.card["threshold"] if given is None else given
 
-    def finder(self, threshold: float | None = None, **options: Any) -> SentenceFinder:
+    def finder(self, threshold: float | None = None, glossary: Any = None, **options: Any) -> SentenceFinder:
         # A folder is the user's own choice for this input, whatever language its card names.
         checks_language = self.folder.parent == model_folder.PACKAGED
         guards_titles = self.card.get("guard_titles", False)
-        checked = Options(self.threshold(threshold), **options)
+        checked = Options(self.threshold(threshold), glossary=Glossary.of(glossary), **options)
         return SentenceFinder(
             self.segmenter, self.norms, self.card["language"], checks_language, guards_titles, checked
         )
@@ -57,6 +58,7 @@ class Model:
             max_seconds, max_chars: longer sentences are split at their likeliest inner boundaries.
             language: by default the transcript's own, or else that of its words.
             input_marks: `use` the words' own punctuation as evidence, `keep` it and only cut at it, or `ignore` it.
+            glossary: names and terms as they are to be spelled: a list, or a file with one on each line.
         """
         if isinstance(transcripts, Transcript):
             return self._segment([transcripts], **options)[0]

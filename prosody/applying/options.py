@@ -1,10 +1,11 @@
 """What a user can ask of segmenting, checked once for files and for streams."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from prosody.applying.input_marks import MODES
 from prosody.languages.identify import is_language, language_code
 from prosody.plumbing.errors import ProsodyError
+from prosody.text.glossary import Glossary
 from prosody.text.limits import check_limits
 
 
@@ -15,6 +16,7 @@ class Options:
     max_chars: int | None = None
     language: str | None = None
     input_marks: str = "use"
+    glossary: Glossary = field(default_factory=Glossary)
 
     def __post_init__(self) -> None:
         check_limits(self.max_seconds, self.max_chars)

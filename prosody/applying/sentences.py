@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from prosody import languages
 from prosody.applying.decisions import Verdicts, judge, punctuated, with_labels, with_non_words, within_limits
 from prosody.applying.input_marks import TrackRecord, cut_at_marks, has_sentence_marks, with_loose_marks
@@ -48,7 +50,7 @@ class SentenceFinder:
         )
 
     def by_own_marks(self, channel: Transcript, language: str) -> Transcript:
-        result = cut_at_marks(channel, languages.language(language))
+        result = self.options.glossary.spelled(cut_at_marks(channel, languages.language(language)))
         if self.options.max_seconds or self.options.max_chars:
             result = replace(result, su=within_limits(result, self.options.max_seconds, self.options.max_chars))
         return result
@@ -56,9 +58,10 @@ class SentenceFinder:
     def judge(self, observation: Observation, written: list[str], earlier: TrackRecord) -> Verdicts:
         rules = languages.language(self.language)
         titles = rules.titles if self.guards_titles else ()
-        return judge(
-            self.segmenter, observation, written, titles, rules if self.options.input_marks == "use" else None, earlier
-        )
+        is_title = np.array([token in titles for token in observation.tokens], bool)
+        goes_on = is_title | self.options.glossary.goes_on(written)
+        marks_rules = rules if self.options.input_marks == "use" else None
+        return judge(self.segmenter, observation, written, goes_on, marks_rules, earlier)
 
     def written(self, channel: Transcript, rows: Array) -> list[str]:
         if self.options.input_marks == "use":
@@ -70,6 +73,7 @@ class SentenceFinder:
         options, spoken = self.options, whole if len(rows) == len(whole) else whole.take(rows)
         rules = languages.language(self.language)
         result = punctuated(spoken, verdicts, options.threshold, rules, options.max_seconds, options.max_chars)
+        result = options.glossary.spelled(result)
         return with_labels(with_non_words(whole, rows, result, verdicts.weighs_marks), rows, verdicts)
 
     def by_model(self, channel: Transcript, rows: Array, observation: Observation) -> Transcript:

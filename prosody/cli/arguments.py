@@ -77,6 +77,9 @@ def _transcript_commands(commands: Any) -> None:
         help="weigh the input's punctuation as evidence (default), cut only at it, or ignore it",
     )
     parser.add_argument(
+        "--glossary", metavar="FILE", help="the spellings of names and terms, one on each line"
+    )
+    parser.add_argument(
         "--threshold", type=float, metavar="P", help="lower finds more boundaries, higher makes fewer false ones"
     )
     parser.add_argument("--max-seconds", type=float, metavar="S", help="split longer sentences")

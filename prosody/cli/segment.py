@@ -5,6 +5,7 @@ from argparse import Namespace
 from prosody import formats
 from prosody.applying.model import load_model
 from prosody.cli.inputs import EachRecording
+from prosody.text.glossary import Glossary
 
 _OPTIONS = ("threshold", "language", "input_marks")
 _LIMITS = ("max_seconds", "max_chars")
@@ -13,6 +14,7 @@ _LIMITS = ("max_seconds", "max_chars")
 def run(options: Namespace) -> int:
     format, model = formats.output_format(options.output, options.format), load_model(options.model)
     settings, limits = ({name: getattr(options, name) for name in names} for names in (_OPTIONS, _LIMITS))
+    settings["glossary"] = Glossary.of(options.glossary)
     model.finder(**settings, **limits)  # checks them before anything is read
     if options.stream:
         from prosody.cli.live import run_live

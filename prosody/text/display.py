@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from prosody import languages
 from prosody.languages import Language
@@ -17,8 +17,7 @@ _SILENCE = re.compile(
 _REPLACED = re.compile(rf"[{re.escape(MARKS)}¿¡]|-{{2,}}")
 _SPELLED_OUT = re.compile(r"[A-Z](?:[./&][a-z])+")  # a capital on the first letter stands for all
 _SHOUTED = 0.8  # the share of upper-case words above which case says nothing
-_ENDINGS = ("'s", "s")
-_SHORTEST_STEM = 4  # letters; "is" is no plural of "I"
+_ENDINGS = {"'s": 3, "s": 4}  # with the letters that a stem needs: "it's" is not of "IT", nor "is" of "I"
 
 
 def shown_non_word(word: str) -> str:
@@ -35,17 +34,22 @@ def is_cased(words: Sequence[str]) -> bool:
     return upper < _SHOUTED * (upper + lower)
 
 
-def _capitalised(word: str) -> str:
+def capitalised(word: str) -> str:
     first = word[:1].title()
     return first + word[1:] if word.islower() and len(first) == 1 else word
 
 
+def stems_of(lower: str) -> Iterator[tuple[str, str]]:
+    """The word as it is, and then as a name with an ending."""
+    yield lower, ""
+    for ending, shortest_stem in _ENDINGS.items():
+        if lower.endswith(ending) and len(lower) - len(ending) >= shortest_stem:
+            yield lower.removesuffix(ending), ending
+
+
 def _fixed_spelling(lower: str, rules: Language) -> str | None:
-    if spelling := rules.spellings.get(lower):
-        return spelling
-    for ending in _ENDINGS:
-        stem = lower.removesuffix(ending)
-        if len(stem) >= _SHORTEST_STEM and stem in rules.spellings:
+    for stem, ending in stems_of(lower):
+        if stem in rules.spellings:
             return rules.spellings[stem] + ending
     return None
 
@@ -56,7 +60,7 @@ def _in_the_case_of(lower: str, suggested: str) -> str:
         return suggested.replace("'", "’") if "’" in lower else suggested
     if suggested.isupper() and len(unicodedata.normalize("NFC", lower)) > 1 and len(lower.upper()) == len(lower):
         return lower.upper()
-    return _capitalised(lower) if suggested[:1].isupper() else lower
+    return capitalised(lower) if suggested[:1].isupper() else lower
 
 
 def _spelling(bare: str, suggested: str | None, rules: Language) -> str:
@@ -72,7 +76,7 @@ def _spelling(bare: str, suggested: str | None, rules: Language) -> str:
     elif spelling[1:].islower():
         for prefix in rules.name_prefixes:
             if spelling.startswith(prefix) and len(name := spelling[len(prefix) :]) > 2:
-                spelling = prefix + _capitalised(name)
+                spelling = prefix + capitalised(name)
     return _in_the_case_of(lower, spelling)
 
 
@@ -119,7 +123,7 @@ def display_forms(
             is_stray_capital = bare.istitle() and bare.lower() in rules.openers
             keeps_case = cased and not (bare.islower() or only_opened or is_stray_capital)
         form = bare if keeps_case else _spelling(bare, suggestions[at], rules)
-        form = _capitalised(form) if opens else form
+        form = capitalised(form) if opens else form
         if own_units is not None:
             ends_in_input = bool(own_units[at])
         else:
