@@ -7,13 +7,11 @@ The references' speaker labels are not used.
 import csv
 from pathlib import Path
 
-import numpy as np
-
 from prosody.formats import read
 from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
 from prosody.transcripts.transcript import Transcript
-from prosody.transcripts.words import unit_of, without_non_words
+from prosody.transcripts.words import units_from_marks, without_non_words
 
 SYSTEMS = {"asr": "output/rev/kaldi/ctm", "asr_librispeech": "output/kaldi_org/librispeech/ctm"}
 
@@ -24,14 +22,15 @@ def read_nlp(path: Path) -> Transcript:
         if row["endTs"] == ".":  # one row of Earnings-21 has its mark a column early
             row |= {"token": row["token"].rstrip("."), "endTs": "", "punctuation": "."}
     marks = [row["punctuation"].strip("-") for row in rows]
+    text = [row["token"] + mark for row, mark in zip(rows, marks)]
     transcript = Transcript.from_words(
         [row["token"].lower() for row in rows],
         [float(row["ts"] or "nan") for row in rows],
         [float(row["endTs"] or "nan") for row in rows],
         path.name.split(".")[0],
         "A",
-        text=[row["token"] + mark for row, mark in zip(rows, marks)],
-        su=np.array([unit_of(f"word{mark}", None) for mark in marks], np.int8),
+        text=text,
+        su=units_from_marks(text),  # the marks' column also has the dots of titles and abbreviations
     )
     return without_non_words(transcript)
 
