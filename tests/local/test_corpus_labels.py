@@ -1,0 +1,22 @@
+"""The labels that the recipes read from their corpora."""
+
+from local.prepare_earnings import read_nlp
+from local.prepare_podcasts import read_episode
+
+
+def test_a_titles_dot_ends_no_sentence(tmp_path):
+    words = [("Thanks", ","), ("Mr", "."), ("Lee", "."), ("Is", ""), ("the", ""), ("U.S", "."), ("up", "?")]
+    rows = [f"{token}|0|||{mark}|LC|[]\n" for token, mark in words]
+    (path := tmp_path / "1.nlp").write_text("token|speaker|ts|endTs|punctuation|case|tags\n" + "".join(rows))
+    assert read_nlp(path).boundaries.tolist() == [False, False, True, False, False, False, True]
+
+
+def test_places_where_a_podcast_trails_off_have_no_label(tmp_path):
+    (path := tmp_path / "1.txt").write_text("Well... We met - twice. And you...?\n> I was\nRight.\n")
+    episode = read_episode(path)
+    assert [word for word, is_scored in zip(episode.words, episode.is_scored) if not is_scored] == [
+        "Well...",
+        "met--",
+        "was",
+    ]
+    assert [word for word, ends in zip(episode.words, episode.boundaries) if ends] == ["twice.", "you...?", "Right."]
