@@ -1,5 +1,5 @@
 """A small Kaldi GMM system whose phones are letters, so that it needs no lexicon and suits any language with
-regular spelling. It is trained from a flat start on clips of up to a minute or so, and aligns and decodes."""
+regular spelling. It is trained from a flat start on clips of a few sentences, and aligns and decodes."""
 
 import itertools
 import json
@@ -181,7 +181,14 @@ def _compile_transcripts(folder: Path, letters: Letters, clips: Sequence[Transcr
 def _align(folder: Path, beam: int) -> None:
     options = *_SCALES, "--acoustic-scale=0.1", f"--beam={beam}", f"--retry-beam={_RETRY_FACTOR * beam}"
     run(folder, "gmm-boost-silence", "--boost=1.5", _SILENCE, "final.mdl", "boosted.mdl")
-    run(folder, "gmm-align-compiled", *options, "boosted.mdl", "ark:graphs.ark", _FEATURES, "ark:ali.ark")
+    try:
+        run(folder, "gmm-align-compiled", *options, "boosted.mdl", "ark:graphs.ark", _FEATURES, "ark:ali.ark")
+    except ProsodyError as error:
+        if "Done 0," in str(error):
+            raise ProsodyError(
+                "no clip fits its words; the letter aligner learns from clips of a few sentences"
+            ) from None
+        raise
 
 
 def _iterate(folder: Path, gaussians: Sequence[int], realign: Sequence[int]) -> None:
