@@ -2,7 +2,7 @@
 corpus:
   prepare: null     # a script in local/, or null for a corpus given by the next three settings
   reference: null   # punctuated words: a Kaldi data dir, Lhotse manifest or any transcript
-  hypotheses: {}    # condition name: recogniser output
+  hypotheses: {}    # condition name: recogniser output; also beside a script's own
   audio: null       # a folder or wav.scp
   allow_pipes: false
   boundaries: null  # the symbols of MDE markup that end a unit

@@ -66,7 +66,7 @@ def from_config(path: Path, settings: CorpusSettings, has_split: bool) -> Corpus
     are_sentences = sum(t.boundaries[:-1].any() for t in reference) < len(reference) / 2
     if is_text and not has_split and (are_sentences or len(by_recording(reference)) < _FEWEST_RECORDINGS):
         reference = _in_passages(reference)
-    return Corpus(reference, {name: read(hypothesis) for name, hypothesis in settings.hypotheses.items()})
+    return Corpus(reference)
 
 
 def split_recordings(recordings: list[str], dev: Sequence[object], test: Sequence[object]) -> dict[str, str]:

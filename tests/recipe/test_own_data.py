@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from recipe_runs import PARAGRAPHS, TINY_NETWORK, Run, documented, only, write_c
 from prosody.recipe.config import load_config
 from prosody.recipe.cuts import read_cuts
 from prosody.recipe.datasets import DataFolder
+from prosody.recipe.layout import prepared_cuts
 from prosody.recipe.lineup import Lineup
 from prosody.recipe.prepare import from_config
 
@@ -72,6 +74,14 @@ def test_the_manuals_own_stage(tmp_path):
         done = run.must(env=os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
         assert "stage 1, decode with my recogniser" in done.stderr and "### mine: " in done.stdout
         assert read_cuts(run.folder / "data/aligned/ref/inputs.jsonl.gz")[0].has_times
+
+
+def test_a_users_hypotheses_join_a_scripts_corpus(tmp_path):
+    (tmp_path / "mine.ctm").write_text("talk01 1 0.5 0.3 hello\n")
+    (tmp_path / "mine.yaml").write_text("corpus: {hypotheses: {mine: mine.ctm}}")
+    configs = "--config", ROOT / "egs/demo/conf/default.yaml", "--config", tmp_path / "mine.yaml"
+    subprocess.run([ROOT / "steps/prepare.sh", *configs, tmp_path / "data/prepared"], check=True)
+    assert read_cuts(prepared_cuts(tmp_path / "data/prepared", "mine"))[0].words == ["hello"]
 
 
 def test_the_demo_decodes_aligns_and_segments_lattices(tmp_path):

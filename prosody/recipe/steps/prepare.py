@@ -11,8 +11,10 @@ example:
 import runpy
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
+from prosody.formats import read
 from prosody.plumbing.errors import ProsodyError
 from prosody.recipe import layout, step
 from prosody.recipe.config import Config
@@ -73,7 +75,8 @@ def plan(options: Namespace, config: Config) -> step.Work:
             corpus = from_config(reference, settings, has_split=bool(config.split.dev or config.split.test))
         else:
             corpus = Corpus([])  # all its data is other recipes'
-        _write(corpus, config, name, output)
+        users = {condition: read(path) for condition, path in settings.hypotheses.items()}
+        _write(replace(corpus, hypotheses=corpus.hypotheses | users), config, name, output)
 
     facts = [name, config.language, settings.credit, settings.licence, list(settings.hypotheses), settings.boundaries]
     places = list(map(str, (*published, *given)))
