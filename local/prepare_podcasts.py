@@ -30,8 +30,8 @@ def read_episode(path: Path) -> Transcript:
             words += turn
             scored += [not _trails_off(word) for word in turn]
             scored[-1] &= bool(split_marks(turn[-1])[1])  # a turn that breaks off
-    labels = {"su": units_from_marks(words), "scored": np.array(scored, bool), "text": words}
-    return Transcript.from_words(words, recording=f"{path.parent.name}_{path.stem}", **labels)
+    name, units = f"{path.parent.name}_{path.stem}", units_from_marks(words)
+    return Transcript.from_words(words, recording=name, su=units, scored=np.array(scored, bool), text=words)
 
 
 def prepare(folder: Path) -> Corpus:

@@ -9,6 +9,7 @@ import numpy as np
 from prosody.applying.input_marks import OwnMarks, TrackRecord, shown_among_marks
 from prosody.features.observation import Observation
 from prosody.languages import Language
+from prosody.listener.evidence import Heard
 from prosody.plumbing.arrays import Array
 from prosody.segmenters.base import Segmenter
 from prosody.text.display import display_forms, shown_non_word
@@ -61,11 +62,15 @@ def judge(
     goes_on: Array,
     rules: Language | None,
     earlier: TrackRecord,
+    heard: Heard | None = None,
 ) -> Verdicts:
     """Where a name `goes_on`, a sentence hardly ends. With `rules` to read them by, the input's marks are evidence."""
     size = len(observation)
     marks = (segmenter.marks(observation) if size else None) or Marks(np.full(size, Unit.STATEMENT))
-    probability = segmenter.posteriors(observation) * np.where(goes_on, _INSIDE_A_NAME, 1)
+    probability = segmenter.posteriors(observation)
+    if heard:
+        probability, marks = heard.probability(probability), heard.marks(marks)
+    probability = probability * np.where(goes_on, _INSIDE_A_NAME, 1)
     commas = np.zeros(size, bool) if marks.commas is None else marks.commas & ~goes_on
     types, own_units, (is_absurd, trusted) = marks.types, np.zeros(size, np.int8), np.zeros((2, size), bool)
     if own := rules and OwnMarks.weigh(written, probability, rules, earlier):

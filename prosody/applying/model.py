@@ -10,6 +10,7 @@ from prosody.applying.options import Options
 from prosody.applying.sentences import SentenceFinder
 from prosody.applying.stream import Stream
 from prosody.features.norms import Norms
+from prosody.listener.loading import load_listener
 from prosody.plumbing import model_folder
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike
@@ -35,11 +36,15 @@ class Model:
             raise ProsodyError(f"the threshold must lie between 0 and 1, not {given}")
         return self.card["threshold"] if given is None else given
 
-    def finder(self, threshold: float | None = None, glossary: Any = None, **options: Any) -> SentenceFinder:
+    def finder(
+        self, threshold: float | None = None, glossary: Any = None, listen: Any = False, **options: Any
+    ) -> SentenceFinder:
         # A folder is the user's own choice for this input, whatever language its card names.
         checks_language = self.folder.parent == model_folder.PACKAGED
         guards_titles = self.card.get("guard_titles", False)
-        checked = Options(self.threshold(threshold), glossary=Glossary.of(glossary), **options)
+        checked = Options(
+            self.threshold(threshold), glossary=Glossary.of(glossary), listener=load_listener(listen), **options
+        )
         return SentenceFinder(
             self.segmenter, self.norms, self.card["language"], checks_language, guards_titles, checked
         )
@@ -59,6 +64,7 @@ class Model:
             language: by default the transcript's own, or else that of its words.
             input_marks: `use` the words' own punctuation as evidence, `keep` it and only cut at it, or `ignore` it.
             glossary: names and terms as they are to be spelled: a list, or a file with one on each line.
+            listen: True to have Whisper listen for the marks, or a Whisper model's name or folder.
         """
         if isinstance(transcripts, Transcript):
             return self._segment([transcripts], **options)[0]
@@ -86,7 +92,9 @@ class Model:
         return [results[index] for index in range(len(transcripts))]
 
     def stream(self, lookahead: int = 4, recording: str = "recording", channel: str = "1", **options: Any) -> Stream:
-        """An object that takes words as they arrive. It has the options of `segment`, but for audio and speakers."""
+        """An object that takes words as they arrive. It has the options of `segment`, but uses no audio or RTTM."""
+        if options.get("listen"):
+            raise ProsodyError("a stream has no audio to listen to")
         return Stream(self.finder(**options), lookahead, recording, channel)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from prosody.applying.input_marks import MODES
 from prosody.languages.identify import is_language, language_code
+from prosody.listener.loading import Listener
 from prosody.plumbing.errors import ProsodyError
 from prosody.text.glossary import Glossary
 from prosody.text.limits import check_limits
@@ -17,10 +18,13 @@ class Options:
     language: str | None = None
     input_marks: str = "use"
     glossary: Glossary = field(default_factory=Glossary)
+    listener: Listener | None = None
 
     def __post_init__(self) -> None:
         check_limits(self.max_seconds, self.max_chars)
         if self.input_marks not in MODES:
             raise ProsodyError(f"input_marks is one of {', '.join(MODES)}, not {self.input_marks}")
+        if self.listener and self.input_marks == "keep":
+            raise ProsodyError("listening cannot change marks that are kept; leave out one of the two options")
         if (code := language_code(self.language)) and not is_language(code):
             raise ProsodyError(f"{self.language} names no language; give a code such as en or de")

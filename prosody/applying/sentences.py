@@ -12,9 +12,11 @@ from prosody.applying.options import Options
 from prosody.features.norms import Norms
 from prosody.features.observation import Observation, observe
 from prosody.languages.identify import detect_language, language_code, language_name
+from prosody.listener.evidence import Heard
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.segmenters.base import Segmenter
+from prosody.segmenters.listening import has_audio
 from prosody.transcripts.transcript import Transcript
 from prosody.transcripts.words import spoken_rows, token_of
 
@@ -55,13 +57,15 @@ class SentenceFinder:
             result = replace(result, su=within_limits(result, self.options.max_seconds, self.options.max_chars))
         return result
 
-    def judge(self, observation: Observation, written: list[str], earlier: TrackRecord) -> Verdicts:
+    def judge(
+        self, observation: Observation, written: list[str], earlier: TrackRecord, heard: Heard | None = None
+    ) -> Verdicts:
         rules = languages.language(self.language)
         titles = rules.titles if self.guards_titles else ()
         is_title = np.array([token in titles for token in observation.tokens], bool)
         goes_on = is_title | self.options.glossary.goes_on(written)
         marks_rules = rules if self.options.input_marks == "use" else None
-        return judge(self.segmenter, observation, written, goes_on, marks_rules, earlier)
+        return judge(self.segmenter, observation, written, goes_on, marks_rules, earlier, heard)
 
     def written(self, channel: Transcript, rows: Array) -> list[str]:
         if self.options.input_marks == "use":
@@ -77,15 +81,29 @@ class SentenceFinder:
         return with_labels(with_non_words(whole, rows, result, verdicts.weighs_marks), rows, verdicts)
 
     def by_model(self, channel: Transcript, rows: Array, observation: Observation) -> Transcript:
-        verdicts = self.judge(observation, self.written(channel, rows), TrackRecord())
+        options, written = self.options, self.written(channel, rows)
+        verdicts = self.judge(observation, written, TrackRecord())
+        if options.listener and has_audio(observation):
+            draft = punctuated(channel.take(rows), verdicts, options.threshold, languages.language(self.language))
+            heard = options.listener.hear(options.glossary.spelled(draft), self.language)
+            verdicts = self.judge(observation, written, TrackRecord(), heard)
         verdicts.probability[-1:] = 1
         return self.finish(channel, rows, verdicts)
+
+    def _check_listening(self, channel: Transcript, language: str) -> None:
+        if channel.audio is None or not channel.has_times:
+            raise ProsodyError(f"listening to {channel.recording} needs word times and --audio")
+        if language != self.language:
+            name = language_name(language)
+            raise ProsodyError(f"{channel.recording} is in {name}; to listen to it, pass a --model for that language")
 
     def segment(self, channels: Sequence[Transcript]) -> list[Transcript]:
         """The channels of one recording."""
         rows = [spoken_rows(channel.words) for channel in channels]
         found = [self.language_of(channel) if len(own) else self.language for channel, own in zip(channels, rows)]
-        for channel, language in zip(channels, found):
+        for channel, own, language in zip(channels, rows, found):
+            if self.options.listener and len(own):
+                self._check_listening(channel, language)
             if language != self.language and not has_sentence_marks(channel.words, languages.language(language)):
                 raise self.no_model_for(channel.recording, language)
         if not any(map(self.uses_model, found)):

@@ -76,9 +76,9 @@ def _transcript_commands(commands: Any) -> None:
         default="use",
         help="weigh the input's punctuation as evidence (default), cut only at it, or ignore it",
     )
-    parser.add_argument(
-        "--glossary", metavar="FILE", help="the spellings of names and terms, one on each line"
-    )
+    parser.add_argument("--listen", action="store_true", help="let a small Whisper model listen for the marks")
+    parser.add_argument("--listen-model", metavar="NAME", help="listen with this Whisper model: a hub name or a folder")
+    parser.add_argument("--glossary", metavar="FILE", help="the spellings of names and terms, one on each line")
     parser.add_argument(
         "--threshold", type=float, metavar="P", help="lower finds more boundaries, higher makes fewer false ones"
     )

@@ -15,6 +15,7 @@ def run(options: Namespace) -> int:
     format, model = formats.output_format(options.output, options.format), load_model(options.model)
     settings, limits = ({name: getattr(options, name) for name in names} for names in (_OPTIONS, _LIMITS))
     settings["glossary"] = Glossary.of(options.glossary)
+    settings["listen"] = options.listen_model or options.listen
     model.finder(**settings, **limits)  # checks them before anything is read
     if options.stream:
         from prosody.cli.live import run_live

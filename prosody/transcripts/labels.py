@@ -112,3 +112,4 @@ class Marks:
     spellings: list[str] | None = None
     question_odds: Array | None = None  # of a question against a statement
     columns: dict[str, Array] = field(default_factory=dict)
+    comma_odds: Array | None = None  # above 0 where there is one

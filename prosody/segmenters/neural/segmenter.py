@@ -9,7 +9,7 @@ import numpy as np
 
 from prosody.features.observation import Observation
 from prosody.plumbing.arrays import Array
-from prosody.plumbing.logistic import UNCALIBRATED, calibrated, sigmoid
+from prosody.plumbing.logistic import UNCALIBRATED, calibrated, logit, sigmoid
 from prosody.plumbing.onnx_session import open_network
 from prosody.segmenters.base import Learned, Segmenter
 from prosody.segmenters.neural.inputs import OWN_STYLE, PieceEncoder, Pieces, scaled_features
@@ -95,5 +95,5 @@ class Neural(Segmenter):
         spellings = list(
             map(self._spelled, observation.tokens, self.outputs(observation, CASE).argmax(axis=1).tolist())
         )
-        commas = sigmoid(self.outputs(observation, COMMA)) > _COMMA_THRESHOLD
-        return Marks(types, commas, spellings, question_odds, columns)
+        comma_odds = self.outputs(observation, COMMA) - logit(np.array(_COMMA_THRESHOLD))
+        return Marks(types, comma_odds > 0, spellings, question_odds, columns, comma_odds)

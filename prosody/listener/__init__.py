@@ -1,0 +1,1 @@
+"""Asking Whisper which mark it hears after each of our words."""
