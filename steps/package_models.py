@@ -18,6 +18,7 @@ from prosody.plumbing import model_folder
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_text, write_folder
 from prosody.plumbing.model_folder import Card
+from prosody.recipe.step import exit_status
 from prosody.segmenters.stored import copy_model, stored_parts
 
 EGS = Path(__file__).resolve().parents[1] / "egs"
@@ -78,14 +79,13 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := [name for name in options.models if name not in PACKAGERS]:
         parser.error(f"{unknown[0]} is none of {', '.join(PACKAGERS)}")
-    try:
+
+    def package() -> None:
         for name in options.models or PACKAGERS:
             with write_folder(options.into / name) as folder:
                 PACKAGERS[name](options.egs, folder)
-    except ProsodyError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    return 0
+
+    return exit_status(package)
 
 
 if __name__ == "__main__":

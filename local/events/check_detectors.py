@@ -16,13 +16,12 @@ from prosody.recipe.config import load_config
 def main() -> int:
     parser = step.parser_for(__doc__)
     parser.add_argument("--config", type=Path, action="append", required=True, metavar="FILE", help="may be repeated")
-    try:
+
+    def check() -> None:
         if not detector_specs(load_config(parser.parse_args().config)):
             raise ProsodyError("the task `detectors` needs an entry under `detectors`; see docs/events.md")
-    except ProsodyError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    return 0
+
+    return step.exit_status(check)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from prosody.recipe.datasets import DataFolder
 from prosody.recipe.lineup import Lineup, Stage, in_order
 from prosody.recipe.set_names import CONDITION
 from prosody.recipe.stamps import is_from_a_run
-from prosody.recipe.step import require
+from prosody.recipe.step import exit_status, require
 
 
 class Questions:
@@ -116,13 +116,12 @@ def main() -> int:
     parser.add_argument("question", choices=[name for name in vars(Questions) if not name.startswith("_")])
     parser.add_argument("details", nargs="*")
     options = parser.parse_args()
-    try:
+
+    def print_answers() -> None:
         for answer in getattr(Questions(load_config(options.config), options.data), options.question)(*options.details):
             print(answer)
-    except ProsodyError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    return 0
+
+    return exit_status(print_answers)
 
 
 if __name__ == "__main__":

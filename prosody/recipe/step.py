@@ -192,22 +192,29 @@ def _make(options: argparse.Namespace, work: Work) -> int:
     return 0
 
 
+def exit_status(job: Callable[[], int | None]) -> int:
+    """Do a script's job. What the user can mend is said in a line, without a traceback."""
+    try:
+        return job() or 0
+    except ProsodyError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+    except KeyboardInterrupt:
+        return 130
+    print(f"error: {problem}", file=sys.stderr)
+    return 1
+
+
 def run(parser: argparse.ArgumentParser, plan: Plan) -> int:
     """Run a step, and return its exit status."""
     options = _parse(parser)
-    try:
+
+    def job() -> int:
         work = plan(options, load_config(options.config))
         if not options.job:
             return _make(options, work)
         _do(work, Path(options.job))
         return 0
-    except ProsodyError as error:
-        print(f"error: {error}", file=sys.stderr)
-    except OSError as error:
-        print(
-            f"error: {': '.join(str(part) for part in (error.filename, error.strerror or error) if part)}",
-            file=sys.stderr,
-        )
-    except KeyboardInterrupt:
-        return 130
-    return 1
+
+    return exit_status(job)
