@@ -191,7 +191,7 @@ def test_mde_markup(read, tmp_path):
         ("a.ctm", "rec A 0 0.3 two words\n", "line 1: the confidence"),
         ("a.ctm", "rec A 0 0.3 Tür\n".encode("latin-1"), "is not UTF-8"),
         ("a.ctm", CTM.encode("utf-16"), "is not UTF-8"),
-        ("a.ctm.gz", gzip.compress(CTM.encode())[:-9], "truncated"),
+        ("a.ctm.gz", gzip.compress(CTM.encode(), mtime=0)[:-9], "truncated"),
         ("a.json", '{"segments": [\n{"words": [', "line 2: not valid JSON"),
         ("a.json", '{"colour": 1}', "not the JSON of Whisper"),
         ("a.json", '{"result": [{"word": "a", "start": "soon"}]}', "line 1"),
