@@ -8,18 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from prosody.recipe.prepare import Corpus
-from prosody.training.tagger import conllu_sentences
+from prosody.training.tagger import FORM, UPOS, conllu_sentences
 from prosody.transcripts.transcript import Transcript, Unit
 
 STRETCH = 50
 ROUND, DEV_PLACE, TEST_PLACE = 8, 3, 7  # of so many stretches in a row, these are held out
-FORM, TAG = 1, 3  # CoNLL-U's columns
 
 ConlluRows = list[list[str]]
 
 
 def spoken_words(sentence: ConlluRows) -> list[str]:
-    return [row[FORM] for row in sentence if row[TAG] != "PUNCT"]
+    return [row[FORM] for row in sentence if row[UPOS] != "PUNCT"]
 
 
 def as_transcript(name: str, sentences: list[ConlluRows]) -> Transcript:

@@ -52,9 +52,4 @@ class ClipFolder(DataFolder):
 
     def credits(self, datasets: Iterable[DataSet]) -> list[Card]:
         """For a card's `trained_on`."""
-        entries = {}
-        for dataset in datasets:
-            about = self.about(dataset)
-            name = DataSet(dataset.condition, about.corpus).stored
-            entries[name] = {"data": name, "credit": about.credit, "licence": about.licence}
-        return list(entries.values())
+        return list({entry["data"]: entry for entry in map(self.credit, datasets)}.values())

@@ -14,13 +14,9 @@ from prosody.lm import END, START, UNKNOWN
 from prosody.lm.table import NgramTable
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Transcript
-from prosody.transcripts.words import token_of
+from prosody.transcripts.words import token_line
 
 _NO_WORD = -1  # an n-gram's places before the start
-
-
-def _spoken(words: Sequence[str]) -> str:
-    return " ".join(filter(None, map(token_of, words)))
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class Judge:
         """A clip that was not recognised counts as deleted."""
         heard = {hypothesis.recording: hypothesis.words for hypothesis in hypotheses}
         for name, words in self.references.items():
-            yield words, jiwer.process_words(_spoken(words), _spoken(heard.get(name, [])))
+            yield words, jiwer.process_words(token_line(words), token_line(heard.get(name, [])))
 
     def errors(self, hypotheses: Sequence[Transcript]) -> Array:
         """In each clip."""

@@ -71,7 +71,7 @@ def judge(
     if heard:
         probability, marks = heard.probability(probability), heard.marks(marks)
     probability = probability * np.where(goes_on, _INSIDE_A_NAME, 1)
-    commas = np.zeros(size, bool) if marks.commas is None else marks.commas & ~goes_on
+    commas = marks.commas & ~goes_on
     types, own_units, (is_absurd, trusted) = marks.types, np.zeros(size, np.int8), np.zeros((2, size), bool)
     if own := rules and OwnMarks.weigh(written, probability, rules, earlier):
         probability, own_units, is_absurd, trusted = own.weighed(probability), own.units, own.is_absurd, own.trusted
@@ -84,9 +84,8 @@ def judge(
 
 
 def _shown(verdicts: Verdicts, units: Array, rules: Language) -> list[str]:
-    marks = Marks(verdicts.types, verdicts.commas, verdicts.spellings)
     own = (verdicts.own_units, verdicts.trusted) if verdicts.weighs_marks else (None, None)
-    return display_forms(verdicts.written, units, marks, rules.code, *own)
+    return display_forms(verdicts.written, units, rules.code, verdicts.commas, verdicts.spellings, *own)
 
 
 def within_limits(result: Transcript, max_seconds: float | None, max_chars: int | None) -> Array:

@@ -11,7 +11,7 @@ from importlib import import_module
 
 from prosody.cli.arguments import build_parser
 from prosody.cli.messages import complain, notes_on_standard_error
-from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.errors import ProsodyError, system_problem
 from prosody.plumbing.outputs import Outputs, all_or_nothing
 
 _INPUTS = (
@@ -63,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(error)
         return 1
     except OSError as error:
-        complain(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+        complain(system_problem(error))
         return 1
     except KeyboardInterrupt:
         return _BY_SIGNAL + signal.SIGINT

@@ -22,7 +22,7 @@ from prosody.lm.hidden_event import event_scores, forward_backward
 from prosody.lm.table import NgramTable
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
-from prosody.plumbing.logistic import logit
+from prosody.plumbing.logistic import logit, sigmoid
 from prosody.transcripts.transcript import Transcript
 
 LATTICE_BEAM = 10.0  # arcs on no path this close to the best are judged from their own word alone
@@ -107,7 +107,7 @@ class LatticeSegmenter:
         for gap_class in np.unique(gap_classes):
             cuts = last_words[gap_classes == gap_class]
             log_odds = logit(by_words[cuts]) + _cut_log_odds(by_words[cuts], float(by_words.mean()))
-            posteriors[cuts] = 1 / (1 + np.exp(-log_odds))
+            posteriors[cuts] = sigmoid(log_odds)
         return posteriors
 
     def evidence(self, stream: LatticeStream, best: Transcript) -> tuple[list[Array], Array]:

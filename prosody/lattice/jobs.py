@@ -42,4 +42,4 @@ def best_paths(
     for stream, _ in streams(lattices, symbols, segments):
         channels.setdefault((stream.recording, stream.channel), []).append(stream.transcript())
     joined = (in_time_order(concatenate(parts)) for parts in channels.values())
-    return [t if t.su is None else replace(t, text=display_forms(t.words, t.su, None, language)) for t in joined]
+    return [t if t.su is None else replace(t, text=display_forms(t.words, t.su, language)) for t in joined]

@@ -16,6 +16,7 @@ from prosody.lattice.symbols import Symbols
 from prosody.lattice.timing import is_frameless
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.logistic import sigmoid
 from prosody.transcripts.transcript import Transcript, Unit
 
 _NUMBERED = re.compile(r"(?P<name>.*?)(?P<number>[0-9]{1,18})")
@@ -103,7 +104,7 @@ def _probabilities(lattice: Lattice, mark: int) -> Array:
     _, marked, bypassed = lattice.marks(mark)
     has_both = np.isfinite(marked) & np.isfinite(bypassed)
     log_odds = np.subtract(bypassed, marked, out=np.full(lattice.states, np.nan), where=has_both)
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return sigmoid(log_odds)
 
 
 def _follows(earlier: str, later: str) -> bool:

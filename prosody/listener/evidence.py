@@ -49,4 +49,4 @@ class Heard(NamedTuple):
         comma = self._pooled(0.0 if expected.comma_odds is None else expected.comma_odds, self.comma + _FOR_A_COMMA)
         is_open = (expected.types <= Unit.QUESTION) & (self.trust > 0)
         types = np.where(is_open, np.where(question > 0, Unit.QUESTION, Unit.STATEMENT), expected.types)
-        return replace(expected, types=types, commas=comma > 0, question_odds=question, comma_odds=comma)
+        return replace(expected, types=types, question_odds=question, comma_odds=comma)

@@ -9,7 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from prosody.formats.lhotse.manifests import SHORTEST, channels_of, from_supervision, reading_record, supervision
+from prosody.formats.lhotse.manifests import (
+    SHORTEST,
+    channels_of,
+    from_supervision,
+    json_line,
+    reading_record,
+    supervision,
+)
 from prosody.formats.lhotse.recordings import LhotseDict, audio_of, recording_record
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_lines, write_bytes
@@ -62,7 +69,7 @@ def write_manifest(path: Path, manifest: Any) -> None:
         raise ProsodyError(f"Lhotse refuses the data for {path.name}: {problem}") from None
     with write_bytes(path) as stream:
         for record in manifest.to_dicts():
-            stream.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
+            stream.write(json_line(record).encode())
 
 
 def write_cuts(path: Path, transcripts: Iterable[Transcript]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from prosody.features.norms import Norms
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.model_folder import Card
 from prosody.plumbing.records import Record, read_record
 from prosody.recipe import observing
 from prosody.recipe.cuts import read_cuts
@@ -63,6 +64,11 @@ class DataFolder:
 
     def about(self, dataset: DataSet) -> About:
         return About.read(self._aligned(dataset))
+
+    def credit(self, dataset: DataSet) -> Card:
+        """For a card's `trained_on`."""
+        about = self.about(dataset)
+        return {"data": f"{about.corpus}/{dataset.condition}", "credit": about.credit, "licence": about.licence}
 
     def has_times(self, dataset: DataSet) -> bool:
         return dataset.withheld != "no_times" and self.about(dataset).has_times

@@ -72,10 +72,6 @@ class _Training:
             partial(self._examples_of, norms),
         )
 
-    def _credit(self, dataset: DataSet) -> dict[str, Any]:
-        about = self.train.about(dataset)
-        return {"data": f"{about.corpus}/{dataset.condition}", "credit": about.credit, "licence": about.licence}
-
     def make(self, output: step.Output) -> None:
         new, loaded = NewModel(output.folder, self.name), Loaded()
         cards = {name: model_folder.read_card(folder) for name, folder in self.used.items()}
@@ -85,7 +81,7 @@ class _Training:
         part = train_part(self.model.kind, self.model.settings, parts, data, new.own_folder())
         credits = [
             *(entry for card in cards.values() for entry in card["trained_on"]),
-            *map(self._credit, self.model.train_on),
+            *map(self.train.credit, self.model.train_on),
         ]
         trained_on = list({entry["data"]: entry for entry in credits}.values())
         new.finish(part, new_names, data.norms, {"language": data.language, "trained_on": trained_on})

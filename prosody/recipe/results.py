@@ -19,20 +19,18 @@ from prosody.scoring.metrics import calibration_error, count, sign_test
 from prosody.scoring.pairing import pair_channels
 from prosody.scoring.tables import interval, p_value, score_table, table
 from prosody.transcripts.transcript import Transcript
-from prosody.transcripts.words import token_of
+from prosody.transcripts.words import token_line
 
 FINAL = "final"
 Figures = dict[str, Any]
 
 
-def _spoken(transcript: Transcript | None) -> str:
-    return " ".join(filter(None, map(token_of, transcript.words if transcript else [])))
-
-
 def word_error_rate(references: Sequence[Transcript], hypotheses: Sequence[Transcript]) -> float:
     """In percent. A channel that was not recognised counts as deleted."""
-    said, heard = zip(*((_spoken(own), _spoken(paired)) for own, paired in pair_channels(references, hypotheses)))
-    return round(100 * jiwer.wer(list(said), list(heard)), 4)
+    pairs = list(pair_channels(references, hypotheses))
+    said = [token_line(own.words if own else []) for own, _ in pairs]
+    heard = [token_line(paired.words if paired else []) for _, paired in pairs]
+    return round(100 * jiwer.wer(said, heard), 4)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.errors import ProsodyError, system_problem
 from prosody.plumbing.files import write_folder
 from prosody.recipe import stamps
 from prosody.recipe.config import Config, load_config
@@ -199,7 +199,7 @@ def exit_status(job: Callable[[], int | None]) -> int:
     except ProsodyError as error:
         problem = str(error)
     except OSError as error:
-        problem = ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+        problem = system_problem(error)
     except KeyboardInterrupt:
         return 130
     print(f"error: {problem}", file=sys.stderr)

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from prosody import languages
 from prosody.languages import Language
 from prosody.plumbing.arrays import Array
-from prosody.transcripts.labels import Marks
 from prosody.transcripts.transcript import Unit
 from prosody.transcripts.words import MARKS, Dot, dot_after, split_marks, unit_of, without_pronunciation
 
@@ -63,7 +62,7 @@ def _in_the_case_of(lower: str, suggested: str) -> str:
     return capitalised(lower) if suggested[:1].isupper() else lower
 
 
-def _spelling(bare: str, suggested: str | None, rules: Language) -> str:
+def _spelling(bare: str, suggested: str, rules: Language) -> str:
     lower = bare.lower()
     if len(lower) != len(bare):  # İ has no lower case that gives it back
         return bare
@@ -99,8 +98,9 @@ def _remarked(word: str, form: str, mark: str, dot: str) -> str:
 def display_forms(
     words: Sequence[str],
     units: Array,
-    marks: Marks | None,
     language: str,
+    commas: Array | None = None,
+    spellings: Sequence[str] = (),
     own_units: Array | None = None,
     trusted: Array | None = None,
 ) -> list[str]:
@@ -110,8 +110,8 @@ def display_forms(
     stays too, and it gets no commas.
     """
     rules, cased = languages.language(language), is_cased(words)
-    commas = marks.commas.tolist() if marks and marks.commas is not None else [False] * len(words)
-    suggestions = marks.spellings if marks and marks.spellings else [None] * len(words)
+    has_comma = [False] * len(words) if commas is None else commas.tolist()
+    suggestions = spellings or [""] * len(words)
     is_trusted = [False] * len(words) if trusted is None else trusted.tolist()
     forms, opens, opened_in_input = [], True, True
     for at, (word, unit, following) in enumerate(zip(words, units.tolist(), [*words[1:], None])):
@@ -128,7 +128,7 @@ def display_forms(
             ends_in_input = bool(own_units[at])
         else:
             ends_in_input = bool(after) and bool(unit_of(word, following, rules))
-        mark = "?" if unit == Unit.QUESTION else "." if unit else "," if commas[at] else ""
+        mark = "?" if unit == Unit.QUESTION else "." if unit else "," if has_comma[at] else ""
         has_own_marks = own_units is not None and any(own in MARKS for own in after)
         if (is_trusted[at] or has_own_marks) and bool(unit) == ends_in_input:
             forms.append(without_pronunciation(word.strip()).replace(bare, form, 1))

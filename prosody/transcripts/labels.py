@@ -108,8 +108,11 @@ class Marks:
     follow, its spelling with case (empty to keep the input's), and the probability of each label that is a column."""
 
     types: Array
-    commas: Array | None = None
+    comma_odds: Array | None = None  # above 0 where there is one
     spellings: list[str] | None = None
     question_odds: Array | None = None  # of a question against a statement
     columns: dict[str, Array] = field(default_factory=dict)
-    comma_odds: Array | None = None  # above 0 where there is one
+
+    @property
+    def commas(self) -> Array:
+        return np.zeros(len(self.types), bool) if self.comma_odds is None else self.comma_odds > 0

@@ -62,6 +62,11 @@ def token_of(word: str) -> str:
     return "_".join(bare.split())
 
 
+def token_line(words: Sequence[str]) -> str:
+    """The real words' tokens as one string, which is what jiwer compares."""
+    return " ".join(filter(None, map(token_of, words)))
+
+
 def _is_initial(word: str) -> bool:
     bare, marks = split_marks(word)
     return len(bare) == 1 and bare.isupper() and marks[:1] == "."

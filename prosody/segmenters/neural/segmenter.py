@@ -96,4 +96,4 @@ class Neural(Segmenter):
             map(self._spelled, observation.tokens, self.outputs(observation, CASE).argmax(axis=1).tolist())
         )
         comma_odds = self.outputs(observation, COMMA) - logit(np.array(_COMMA_THRESHOLD))
-        return Marks(types, comma_odds > 0, spellings, question_odds, columns, comma_odds)
+        return Marks(types, comma_odds, spellings, question_odds, columns)
