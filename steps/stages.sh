@@ -20,9 +20,9 @@ prepare() {
 
 decode() {
   local recogniser condition conditions sources recipes texts
-  ask conditions decoded_by pocketsphinx wav2vec2 k2
+  ask conditions decoded_by pocketsphinx wav2vec2 whisper k2
   ((${#conditions[@]})) || { nothing_to_do && return; }
-  for recogniser in wav2vec2 pocketsphinx; do
+  for recogniser in wav2vec2 pocketsphinx whisper; do
     ask conditions decoded_by "$recogniser"
     for condition in "${conditions[@]}"; do
       step steps/decode.sh --recogniser "$recogniser" "$data/prepared" "$data/decoded/$condition"

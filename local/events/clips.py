@@ -7,6 +7,7 @@ from pathlib import Path
 from local.events.facts import FACTS, Facts, read_facts
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.model_folder import Card
+from prosody.plumbing.records import changed
 from prosody.recipe.datasets import DataFolder
 from prosody.recipe.set_names import DataSet
 from prosody.transcripts.transcript import AudioSource, Transcript
@@ -43,7 +44,8 @@ class ClipFolder(DataFolder):
 
     def clips(self, dataset: DataSet) -> list[Clip]:
         facts = read_facts(facts_file(self.path, dataset.recipe))
-        clips = [Clip(t, facts[t.recording]) for t in self.transcripts(dataset) if t.recording in facts]
+        of_all_corpora = self.transcripts(changed(dataset, corpus=None))  # a clip's facts name its corpus
+        clips = [Clip(t, facts[t.recording]) for t in of_all_corpora if t.recording in facts]
         chosen = [clip for clip in clips if dataset.corpus in (None, clip.facts.corpus)]
         if not chosen:
             corpora = ", ".join(sorted({clip.facts.corpus for clip in clips})) or "none"

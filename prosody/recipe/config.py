@@ -35,11 +35,13 @@ class CorpusSettings(Record, frozen=True):
     reference: str | None
     hypotheses: dict[str, str]
     audio: str | None
+    decoded: tuple[str, ...]
     allow_pipes: bool
     boundaries: tuple[str, ...] | None
     dir: str | None
     also_in: tuple[str, ...]
     folders: tuple[str, ...]
+    extras: tuple[str, ...]
     source: str | None
     licence: str | None
     credit: str | None
@@ -106,7 +108,7 @@ class Config(Record, frozen=True):
     task: Literal["sentences", "detectors", "questions"]
     detectors: dict[str, Raw]  # checked by the stages that train them
     language: str
-    recognisers: dict[str, Literal["pocketsphinx", "wav2vec2", "k2", "kaldi"]]
+    recognisers: dict[str, Literal["pocketsphinx", "wav2vec2", "whisper", "k2", "kaldi"]]
     k2_text: tuple[DataSet, ...]
     aligner: Literal["pocketsphinx", "letters"] | None
     gmm: GmmSettings

@@ -21,16 +21,18 @@ def _find(name: str, places: list[Path]) -> Path | None:
 
 
 def find_corpus(settings: CorpusSettings, given: Path | None) -> list[Path]:
-    """Each of the corpus' folders, or its archive. `given` holds the first one, or is it."""
+    """Each of the corpus' folders, or its archive, and the extras that are there. `given` holds the first, or is it."""
     given = given or (Path(settings.dir) if settings.dir else None)
     corpora = Path(os.environ.get("CORPORA") or ROOT.parent / "shared/corpora")
     paths = []
-    for number, name in enumerate(settings.folders):
+    for number, name in enumerate((*settings.folders, *settings.extras)):
         places = [*([given, given.parent] if given else []), corpora, *map(Path, settings.also_in)]
         if given and number == 0:
             path = _find(name, [given]) or (given if given.exists() else None)
         else:
             path = _find(name, places)
+        if not path and name in settings.extras:
+            break
         if not path:
             raise ProsodyError(
                 f"the corpus {name} is not in {places[0]}; pass --corpus-dir or set CORPORA. "

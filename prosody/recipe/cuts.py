@@ -25,6 +25,7 @@ from prosody.transcripts.transcript import Transcript
 
 CUTS = "cuts.jsonl.gz"
 _RATE_WITHOUT_AUDIO = 16000
+_PER_WORD = ("custom", "alignment")
 
 
 def cut_id(transcript: Transcript) -> str:
@@ -44,38 +45,46 @@ def _recording(transcript: Transcript) -> tuple[Any, Any]:
     return Recording(transcript.recording, [], _RATE_WITHOUT_AUDIO, samples, duration, channels), channel
 
 
-def _cut(transcript: Transcript) -> Any:
+def validated(item: Any) -> LhotseDict:
+    """The record of a Lhotse cut or supervision. Add the words afterwards: Lhotse copies each of them slowly."""
+    from lhotse import validate
+
+    try:
+        validate(item)
+    except AssertionError as problem:
+        raise ProsodyError(f"Lhotse refuses the data for {item.id}: {problem}") from None
+    return item.to_dict()
+
+
+def _cut(transcript: Transcript) -> LhotseDict:
     from lhotse import MonoCut, MultiCut, SupervisionSegment
 
     (recording, channel), name = _recording(transcript), cut_id(transcript)
-    whole = SupervisionSegment.from_dict(supervision(transcript, name, channel, 0, recording.duration))
+    whole = supervision(transcript, name, channel, 0, recording.duration)
     if len(set(transcript.speakers or [])) > 1:
-        whole.speaker = None
+        whole.pop("speaker", None)
+    outline = SupervisionSegment.from_dict({key: value for key, value in whole.items() if key not in _PER_WORD})
     # With its size and time in the cut, changed audio makes all that was made from it stale.
     audio = transcript.audio
     custom = {"audio_state": sizes_and_times([Path(audio.path)])} if audio and not audio.is_command else None
     kind = MultiCut if isinstance(channel, list) else MonoCut
-    return kind(name, 0, recording.duration, channel, [whole], recording=recording, custom=custom)
+    cut = kind(name, 0, recording.duration, channel, [outline], recording=recording, custom=custom)
+    return validated(cut) | {"supervisions": [whole]}
 
 
-def write_manifest(path: Path, manifest: Any) -> None:
-    """Validate and write a Lhotse manifest. Unlike Lhotse's own writer, this gives the same bytes every time."""
-    from lhotse import validate
-
-    try:
-        if len(manifest):  # Lhotse fails on an empty set of supervisions
-            validate(manifest)
-    except AssertionError as problem:
-        raise ProsodyError(f"Lhotse refuses the data for {path.name}: {problem}") from None
+def write_manifest(path: Path, records: Iterable[LhotseDict]) -> None:
+    """Unlike Lhotse's own writer, this gives the same bytes every time."""
+    seen = set()
     with write_bytes(path) as stream:
-        for record in manifest.to_dicts():
+        for record in records:
+            if record["id"] in seen:
+                raise ProsodyError(f"the data for {path.name} has {record['id']} twice; Lhotse needs distinct ids")
+            seen.add(record["id"])
             stream.write(json_line(record).encode())
 
 
 def write_cuts(path: Path, transcripts: Iterable[Transcript]) -> None:
-    from lhotse import CutSet
-
-    write_manifest(path, CutSet.from_cuts(map(_cut, transcripts)))
+    write_manifest(path, map(_cut, transcripts))
 
 
 def read_records(path: Path) -> Iterator[tuple[int, LhotseDict]]:

@@ -87,6 +87,8 @@ class DataFolder:
         listed = self._stored(dataset).recordings
         wanted = None if listed is None else set(listed)
         found = [t for t in _cached_inputs(self._aligned(dataset) / INPUTS) if wanted is None or t.recording in wanted]
+        if dataset.corpus:
+            found = [channel for channel in found if channel.recording.startswith(f"{dataset.corpus}-")]
         return list(map(observing.without_times, found)) if dataset.withheld == "no_times" else found
 
     def _labelled(self, dataset: DataSet, inputs: Sequence[Transcript]) -> list[Transcript]:

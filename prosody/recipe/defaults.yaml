@@ -4,11 +4,13 @@ corpus:
   reference: null   # punctuated words: a Kaldi data dir, Lhotse manifest or any transcript
   hypotheses: {}    # condition name: recogniser output; also beside a script's own
   audio: null       # a folder or wav.scp
+  decoded: ["*"]    # the recordings that the recognisers hear
   allow_pipes: false
   boundaries: null  # the symbols of MDE markup that end a unit
   dir: null         # the corpus, if it is not under $CORPORA
   also_in: []       # other folders to look in
   folders: []       # names of the corpus' folders or archives under $CORPORA
+  extras: []        # further ones, which are used if they are there
   source: null      # where the public can get it
   licence: null
   credit: null
@@ -22,7 +24,7 @@ stages: null        # a shell file that replaces stages with your own
 task: sentences     # or detectors (accents, phrases, focus) or questions
 detectors: {}
 language: en
-recognisers: {}     # condition name: pocketsphinx, wav2vec2, k2 (after a wav2vec2), or kaldi (see compounds)
+recognisers: {}     # condition name: pocketsphinx, wav2vec2, whisper, k2 (after a wav2vec2), or kaldi (see compounds)
 k2_text: []         # conditions whose words make k2's language model and lexicon
 aligner: pocketsphinx  # or letters: a Kaldi GMM trained from a flat start, for any language
 gmm:

@@ -12,7 +12,7 @@ import numpy as np
 
 from prosody.formats.lhotse.manifests import SHORTEST, reading_record
 from prosody.plumbing.errors import ProsodyError
-from prosody.recipe.cuts import cut_id, read_records, write_cuts, write_manifest
+from prosody.recipe.cuts import cut_id, read_records, validated, write_cuts, write_manifest
 from prosody.recipe.layout import INPUTS, LABELS
 from prosody.transcripts.transcript import Transcript, by_recording
 from prosody.transcripts.words import split_marks
@@ -20,13 +20,16 @@ from prosody.transcripts.words import split_marks
 Labels = dict[str, Any]
 
 
-def inputs_of(labelled: Transcript) -> Transcript:
-    """Bare words with their times. A speaker stays only if the whole channel is theirs, which tells no boundary."""
+def inputs_of(labelled: Transcript, is_recognised: bool = False) -> Transcript:
+    """Words with their times. They are bare, unless their marks are a recogniser's own. A speaker stays only if the
+    whole channel is theirs, which tells no boundary."""
+    keeps_marks = is_recognised and any(split_marks(word)[1] for word in labelled.words)
+    bare = {word: word if keeps_marks else split_marks(word)[0].lower() for word in set(labelled.words)}
     has_one_speaker = len(set(labelled.speakers or [])) == 1
     return Transcript(
         labelled.recording,
         labelled.channel,
-        [split_marks(word)[0].lower() for word in labelled.words],
+        list(map(bare.__getitem__, labelled.words)),
         labelled.start,
         labelled.end,
         speakers=labelled.speakers if has_one_speaker else None,
@@ -34,10 +37,11 @@ def inputs_of(labelled: Transcript) -> Transcript:
         phones=labelled.phones,
         audio=labelled.audio,
         audio_channel=labelled.audio_channel,
+        language=labelled.language,
     )
 
 
-def _supervision(labelled: Transcript, channel: int) -> Any:
+def _supervision(labelled: Transcript, channel: int) -> dict[str, Any]:
     from lhotse import SupervisionSegment
 
     arrays = {"su": labelled.su, "scored": labelled.scored}
@@ -45,16 +49,15 @@ def _supervision(labelled: Transcript, channel: int) -> Any:
     custom |= {name: values for name, values in (("shown", labelled.text), ("speakers", labelled.speakers)) if values}
     custom["annotations"] = {name: values.tolist() for name, values in (labelled.annotations or {}).items()}
     _, last_time = labelled.time_span(0, len(labelled)) or (0, 0)
-    return SupervisionSegment(cut_id(labelled), labelled.recording, 0, max(last_time, SHORTEST), channel, custom=custom)
+    outline = SupervisionSegment(cut_id(labelled), labelled.recording, 0, max(last_time, SHORTEST), channel)
+    return validated(outline) | {"custom": custom}
 
 
-def write_apart(folder: Path, labelled: Sequence[Transcript]) -> None:
-    from lhotse import SupervisionSet
-
-    write_cuts(folder / INPUTS, map(inputs_of, labelled))
+def write_apart(folder: Path, labelled: Sequence[Transcript], is_recognised: bool = False) -> None:
+    write_cuts(folder / INPUTS, (inputs_of(channel, is_recognised) for channel in labelled))
     recordings = by_recording(labelled).values()
     supervisions = (_supervision(own, number) for channels in recordings for number, own in enumerate(channels))
-    write_manifest(folder / LABELS, SupervisionSet.from_segments(supervisions))
+    write_manifest(folder / LABELS, supervisions)
 
 
 def read_labels(path: Path) -> dict[str, Labels]:

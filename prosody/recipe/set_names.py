@@ -17,7 +17,7 @@ class DataSet(Record, frozen=True):
     condition: str
     recipe: str | None = None
     withheld: Literal["no_audio", "no_times"] | None = None
-    corpus: str | None = None  # picks one, where a recipe has several
+    corpus: str | None = None  # picks one, where a recipe has several: the recordings named as in de-18055
 
     @classmethod
     def parse(cls, name: object) -> "DataSet":

@@ -1,7 +1,7 @@
 """The labels that the recipes read from their corpora."""
 
 from local.prepare_earnings import read_nlp
-from local.prepare_podcasts import read_episode
+from local.prepare_podcasts import prepare as prepare_podcasts
 
 
 def test_a_titles_dot_ends_no_sentence(tmp_path):
@@ -12,8 +12,9 @@ def test_a_titles_dot_ends_no_sentence(tmp_path):
 
 
 def test_places_where_a_podcast_trails_off_have_no_label(tmp_path):
-    (path := tmp_path / "1.txt").write_text("Well... We met - twice. And you...?\n> I was\nRight.\n")
-    episode = read_episode(path)
+    (tmp_path / "show").mkdir()
+    (tmp_path / "show/1.txt").write_text("Well... We met - twice. And you...?\n> I was\nRight.\n")
+    (episode,) = prepare_podcasts(tmp_path).reference
     assert [word for word, is_scored in zip(episode.words, episode.is_scored) if not is_scored] == [
         "Well...",
         "met--",

@@ -1,6 +1,7 @@
 corpus:
   prepare: prepare_ami.py
   folders: [ami]
+  extras: [ami_extra]  # if the disfluency layer lies apart
   source: https://groups.inf.ed.ac.uk/ami/download/ (the manual annotations)
   licence: CC BY 4.0
   credit: Carletta et al. 2005, AMI Meeting Corpus

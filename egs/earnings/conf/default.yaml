@@ -1,6 +1,7 @@
 corpus:
   prepare: prepare_earnings.py
   folders: [earnings21, earnings22]
+  extras: [earnings_extra]  # if the vendors' output and the clean transcripts lie apart
   source: https://github.com/revdotcom/speech-datasets
   licence: CC BY-SA 4.0
   credit: Del Rio et al. 2021 and 2022, Earnings-21 and Earnings-22
@@ -9,6 +10,7 @@ split:
   test: [4344866, 4361631, 4367318, 4384683, 4387383, 4397829]
 train_on: [ref, asr]
 tune_on: [asr]
+test_on: [ref, asr, asr_librispeech]
 models:
   neural: {layers: 4, epochs: 1}
   boosting: {rounds: 1000}

@@ -8,8 +8,9 @@ split:
   dev: [GAS0001]
   test: [CAR0002, CAR0004, GAS0002]
   folds: 5
-recognisers: {asr: wav2vec2, sphinx: pocketsphinx}
+recognisers: {asr: wav2vec2, sphinx: pocketsphinx, whisper: whisper}
 train_on: [ref, asr]
+test_on: [ref, asr, sphinx]
 models:
   hmm_meetings: {kind: ngram, train_on: [ami/ref, icsi/ref], min_count: 2}
   hmm_text: {kind: interpolation, members: [hmm_words, hmm_meetings]}

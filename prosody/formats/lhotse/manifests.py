@@ -26,13 +26,13 @@ def supervision(
     transcript: Transcript, name: str, channel: ChannelIds, start: float, end: float, **notes: Any
 ) -> LhotseDict:
     """A supervision with the transcript's words. `custom` holds the columns that Lhotse has no place for."""
-    alignment = {"word": items_of(transcript.words, transcript.start, transcript.end, transcript.confidence)}
-    columns: LhotseDict = {
-        "channel": transcript.channel,
-        "no_start": np.flatnonzero(np.isnan(transcript.start)).tolist(),
-        "no_end": np.flatnonzero(np.isnan(transcript.end)).tolist(),
-        **notes,
-    }
+    alignment, columns = LhotseDict(), LhotseDict(channel=transcript.channel, **notes)
+    if np.isnan([transcript.start, transcript.end]).all() and transcript.confidence is None:
+        columns["words"] = transcript.words
+    else:
+        alignment["word"] = items_of(transcript.words, transcript.start, transcript.end, transcript.confidence)
+        columns["no_start"] = np.flatnonzero(np.isnan(transcript.start)).tolist()
+        columns["no_end"] = np.flatnonzero(np.isnan(transcript.end)).tolist()
     if (phones := transcript.phones) is not None:
         alignment["phone"] = items_of(phones.symbols, phones.start, phones.end)
         columns["phone_word"] = phones.word.tolist()
@@ -51,7 +51,7 @@ def supervision(
         "language": transcript.language,
         "speaker": main_speaker(transcript),
         "custom": {"prosody": columns},
-        "alignment": alignment,
+        "alignment": alignment or None,
     }
     return {key: value for key, value in record.items() if value is not None}
 
@@ -98,8 +98,10 @@ def _named_channel(record: LhotseDict) -> tuple[str, int]:
 
 
 def _ours(record: LhotseDict, columns: LhotseDict) -> Transcript:
-    alignment = record["alignment"]
-    words, start, end, scores = read_items(alignment["word"])
+    if "words" in columns:
+        words, (start, end, scores) = list(map(str, columns["words"])), np.full((3, len(columns["words"])), np.nan)
+    else:
+        words, start, end, scores = read_items(record["alignment"]["word"])
     start[columns.get("no_start", [])] = end[columns.get("no_end", [])] = np.nan
     found: LhotseDict = {name: np.array(columns[name], dtype) for name, dtype in _ARRAYS.items() if name in columns}
     found |= {name: [str(value) for value in columns[name]] for name in ("text", "speakers") if name in columns}
@@ -109,7 +111,7 @@ def _ours(record: LhotseDict, columns: LhotseDict) -> Transcript:
     if record.get("speaker") in found.get("speakers", []):  # `main_speaker` has left the name as it was
         found["corpus_speakers"] = frozenset([record["speaker"]])
     if "phone_word" in columns:
-        symbols, phone_start, phone_end, _ = read_items(alignment["phone"])
+        symbols, phone_start, phone_end, _ = read_items(record["alignment"]["phone"])
         found["phones"] = Phones(symbols, np.array(columns["phone_word"], int), phone_start, phone_end)
     if "audio_channel" in columns:
         found["audio_channel"] = int(columns["audio_channel"])

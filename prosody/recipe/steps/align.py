@@ -87,7 +87,7 @@ def _paired(references: list[Transcript], hypotheses: list[Transcript]) -> list[
 
 def _write(folder: Path, labelled: list[Transcript], about: layout.About) -> None:
     folder.mkdir()
-    write_apart(folder, labelled)
+    write_apart(folder, labelled, is_recognised=folder.name != REFERENCE)
     has_times, has_audio = any(t.has_times for t in labelled), any(t.audio for t in labelled)
     changed(about, hypotheses=(), has_times=has_times, has_audio=has_audio).write(folder)
 

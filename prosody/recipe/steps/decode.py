@@ -1,6 +1,6 @@
 """Run a recogniser over the corpus' audio. It is given no reference words.
 
-The output has cuts.jsonl.gz and `segments`, with PocketSphinx's lattices/ or wav2vec2's posteriors/.
+The output has cuts.jsonl.gz. PocketSphinx adds lattices/, and wav2vec2 posteriors/, each with their `segments`.
 
 example:
   steps/decode.sh --recogniser wav2vec2 --nj 4 data/prepared data/decoded/asr
@@ -9,6 +9,8 @@ example:
 import shutil
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -21,7 +23,7 @@ from prosody.recipe.config import Config
 from prosody.recipe.cuts import CUTS, join_manifests, read_cuts, write_cuts
 from prosody.transcripts.transcript import Transcript
 
-_MODULES = {"pocketsphinx": "sphinx", "wav2vec2": "wav2vec2"}
+_MODULES = {"pocketsphinx": "sphinx", "wav2vec2": "wav2vec2", "whisper": "whisper"}
 _BATCH_SECONDS = 240
 
 
@@ -40,8 +42,10 @@ def _seconds(channel: Transcript) -> float:
     return info.frames / info.rate
 
 
-def _shards(recogniser: str, audio: Path) -> step.Shards:
-    channels = read_cuts(audio)
+def _shards(recogniser: str, audio: Path, patterns: Sequence[str]) -> step.Shards:
+    channels = [one for one in read_cuts(audio) if any(fnmatchcase(one.recording, pattern) for pattern in patterns)]
+    if not channels:
+        raise ProsodyError("corpus.decoded names no recording of the corpus")
     groups = batches(channels, [_seconds(channel) / _BATCH_SECONDS for channel in channels])
     return {name: partial(_decode, recogniser, group) for name, group in groups.items()}
 
@@ -50,12 +54,14 @@ def _join(output: step.Output) -> None:
     for shard in output.shards:
         shutil.copytree(shard, output.folder, dirs_exist_ok=True)
     for name in (CUTS, "segments"):
-        join_manifests([shard / name for shard in output.shards], output.folder / name)
+        if (output.folder / name).exists():
+            join_manifests([shard / name for shard in output.shards], output.folder / name)
 
 
 def plan(options: Namespace, config: Config) -> step.Work:
     audio = step.require(options.prepared / layout.AUDIO, layout.PREPARE)
-    return step.Work(_join, [audio], options.recogniser, shards=partial(_shards, options.recogniser, audio))
+    recogniser, patterns = options.recogniser, config.corpus.decoded
+    return step.Work(_join, [audio], [recogniser, patterns], shards=partial(_shards, recogniser, audio, patterns))
 
 
 def main() -> int:

@@ -26,7 +26,8 @@ from prosody.transcripts.transcript import Transcript, by_recording
 
 
 def _by_script(script: Path, paths: list[Path], config: Config, data: Path) -> Corpus:
-    folders = [unpacked(path, data / "corpus" / name) for path, name in zip(paths, config.corpus.folders)]
+    names = (*config.corpus.folders, *config.corpus.extras)
+    folders = [unpacked(path, data / "corpus" / name) for path, name in zip(paths, names)]
     functions = runpy.run_path(str(script))
     corpus = functions["prepare"](*folders)
     if "synthesise" in functions:
