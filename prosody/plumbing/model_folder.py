@@ -11,6 +11,7 @@ from prosody.plumbing.files import note_input
 
 FORMAT = 2
 PACKAGED = Path(__file__).parents[1] / "models"
+READY_LANGUAGES = {"en": ("en",), "multi": ("cs", "de", "es", "fr", "it", "nl", "pt")}
 Card = dict[str, Any]
 _TEXT_SUFFIXES = (".json", ".txt")
 
@@ -22,6 +23,11 @@ def find(name: str | Path) -> Path:
     if not (folder / "model.yaml").is_file():
         raise ProsodyError(f"{name} is neither a folder with a model.yaml nor one of {', '.join(packaged)}")
     return folder
+
+
+def ready_for(language: str) -> str | None:
+    """The name of the packaged model of sentence units for a language."""
+    return next((name for name, covered in READY_LANGUAGES.items() if language in covered), None)
 
 
 def damaged(folder: Path, what: str) -> ProsodyError:

@@ -11,6 +11,7 @@ Order = Annotated[int, Meta(ge=1, le=6)]
 TemplateOrder = Annotated[int, Meta(ge=1, le=4)]
 Leaves = Annotated[int, Meta(ge=2)]
 Names = tuple[str, ...]
+READY = "ready"  # as an encoder: the packaged model for the language
 
 
 class Settings(Record, frozen=True):
@@ -116,24 +117,48 @@ class BoostingSettings(DiscriminativeSettings, frozen=True):
     augment: bool = False  # train across timing styles and shared channels
 
 
-class NeuralSettings(Settings, frozen=True):
-    encoder: str | None = "sentence-transformers/all-MiniLM-L6-v2"  # a BERT model; None starts from scratch
-    layers: Positive = 6
-    keep_layers: Positive | None = None  # fewer than `layers`: the whole encoder teaches its lower layers, which stay
+class NetworkSettings(Settings, frozen=True):
+    """Sizes that are None are the encoder's own."""
+
+    encoder: str | None = READY  # a model of ours, or a BERT, RoBERTa or XLM-R model; None starts from scratch
+    layers: Positive | None = None  # the lowest ones stay
+    heads: Positive | None = None  # those that matter most stay, in each layer
+    inner: Positive | None = None  # likewise, of the feed-forward units
+    width: Positive | None = None  # with another than the encoder's, only its pieces are taken over
+    slots: Annotated[int, Meta(ge=0, le=8)] = 0  # above 0, a word takes one place, with up to so many pieces
+    vocabulary: Positive = 26_000  # pieces, at most
     window: Annotated[int, Meta(ge=8, le=510)] = 128
     margin: Count = 12
-    passes: Positive = 1  # more are slower: each lays its windows elsewhere, and their outputs are averaged
-    epochs: Positive = 4
+    epochs: Count = 4
+    repeats: Positive = 1  # passes over each round of words, once a teacher has judged it
     learning_rate: Amount = 2e-4
     batch_pieces: Positive = 2048
+    streaming: Share = 0.0  # of the batches, in which words arrive a few at a time
     weights: dict[str, Amount] = field(default_factory=dict)  # by data set: how many times an epoch passes over it
+
+    def __post_init__(self) -> None:
+        if 2 * self.margin >= self.window:
+            raise ValueError("margin must be under half the window")
+
+
+class NeuralSettings(NetworkSettings, frozen=True):
+    teacher: NetworkSettings | None = None  # a larger network, which is trained first and then dropped
+    keep_layers: Positive | None = None  # fewer than `layers`: the whole encoder teaches its lower layers, which stay
+    passes: Positive = 1  # more are slower: each lays its windows elsewhere, and their outputs are averaged
+    labels: Names | None = None  # beside boundaries, types, commas and case; by default those that the data has
     other_style: Names = ()  # data sets whose boundaries follow another convention
     augment: bool = False  # train across timing styles, recognition errors and shared channels
+    timing_from: Names = ()  # data sets that lend their pauses and durations to those without times
+    retimed: Names = ()  # data sets whose own times must not teach
+    fluent: Names = ()  # edited text, to which filled pauses and repairs are added
     word_noise: Share = 0.03
 
     def __post_init__(self) -> None:
-        if 2 * self.margin >= self.window or (self.keep_layers or 0) > self.layers:
-            raise ValueError("margin must be under half the window, and keep_layers at most layers")
+        super().__post_init__()
+        if self.layers and (self.keep_layers or 0) > self.layers:
+            raise ValueError("keep_layers must be at most layers")
+        if (self.timing_from or self.retimed or self.fluent) and not self.augment:
+            raise ValueError("timing_from, retimed and fluent need augment")
 
 
 class CombinationSettings(Settings, frozen=True):

@@ -15,8 +15,8 @@ from prosody.segmenters.boosting import Boosting, BoostingLearned
 from prosody.segmenters.forest import scores
 from prosody.segmenters.settings import BoostingSettings
 from prosody.training import forest
-from prosody.training.augment import all_disguised
 from prosody.training.data import TrainingData, labels, observed
+from prosody.training.guises.disguise import all_disguised
 from prosody.training.held_out import held_out_posteriors
 
 _RAREST = 3  # times that an n-gram must occur

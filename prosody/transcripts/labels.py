@@ -5,14 +5,14 @@ annotation of that name, and then gives it back as one.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
 
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Transcript, Unit
-from prosody.transcripts.words import split_marks
+from prosody.transcripts.words import split_marks, token_of
 
 UNLABELLED = -100
 _SIDE_TASK = 0.4
@@ -59,30 +59,41 @@ def _type(reference: Transcript) -> Array:
     return np.select([reference.units == unit for unit in TYPES], list(range(len(TYPES))), UNLABELLED)
 
 
+def _given(name: str) -> Callable[[Transcript], Array | None]:
+    return lambda reference: (reference.annotations or {}).get(name)
+
+
+def _by_word(words: Sequence[str], value: Callable[[str], int]) -> Array:
+    values = {word: value(word) for word in set(words)}
+    return np.fromiter(map(values.__getitem__, words), np.int8, len(words))
+
+
 def _comma(reference: Transcript) -> Array | None:
-    if reference.text is None:
-        return None
-    has_comma = [bool(set(split_marks(shown)[1]) & set(",;:")) for shown in reference.text]
-    return np.where(reference.boundaries, UNLABELLED, has_comma)
+    has_comma = _given("comma")(reference)
+    if reference.text is not None:
+        has_comma = _by_word(reference.text, lambda shown: bool(set(split_marks(shown)[1]) & set(",;:")))
+    return None if has_comma is None else np.where(reference.boundaries, UNLABELLED, has_comma)
 
 
 def _case(reference: Transcript) -> Array | None:
     if reference.text is None:
-        return None
-    case = np.array([case_of(split_marks(shown)[0]) for shown in reference.text])
-    opens_sentence = np.append(True, reference.boundaries[:-1])
-    return np.where(opens_sentence & (case != Case.SPECIAL), UNLABELLED, case)
+        return _given("case")(reference)
+    case = _by_word(reference.text, lambda shown: case_of(split_marks(shown)[0]))
+    may_open_sentence = np.append(True, (reference.boundaries | ~reference.is_scored)[:-1])
+    return np.where(may_open_sentence & (case != Case.SPECIAL), UNLABELLED, case)
 
 
 def _column(name: str) -> Label:
-    return Label(name, lambda reference: (reference.annotations or {}).get(name), is_column=True)
+    return Label(name, _given(name), is_column=True)
 
 
 BOUNDARY = Label("boundary", _boundary, weight=1.0)
 TYPE = Label("type", _type, len(TYPES))
 COMMA = Label("comma", _comma)
 CASE = Label("case", _case, len(Case), needs_the_word=True)
-LABELS = {label.name: label for label in (BOUNDARY, TYPE, COMMA, CASE, _column("filler"), _column("edit"))}
+FILLER, EDIT = _column("filler"), _column("edit")
+JOINS = Label("joins", _given("joins"), needs_the_word=True)  # the word and the next are parts of one compound
+LABELS = {label.name: label for label in (BOUNDARY, TYPE, COMMA, CASE, FILLER, EDIT, JOINS)}
 COLUMNS = tuple(name for name, label in LABELS.items() if label.is_column)
 
 
@@ -100,6 +111,14 @@ def target_table(reference: Transcript, names: Sequence[str]) -> Array:
             table[:, column] = targets
     table[~reference.is_scored] = UNLABELLED
     return table
+
+
+def with_targets(reference: Transcript) -> Transcript:
+    """Bare tokens, with an annotation for each label that the units do not give."""
+    names = [name for name in LABELS if name not in (BOUNDARY.name, TYPE.name)]
+    tokens, columns = {word: token_of(word) for word in set(reference.words)}, target_table(reference, names).T
+    words, annotations = list(map(tokens.__getitem__, reference.words)), dict(zip(names, columns))
+    return replace(reference, words=words, text=None, speakers=None, annotations=annotations)
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from prosody.segmenters.settings import NeuralSettings
 from prosody.segmenters.stored import NewModel
 from prosody.training.data import Example, TrainingData
 from prosody.training.kinds import train_part
-from prosody.training.neural import checkpoint, fit
+from prosody.training.neural import checkpoint
+from prosody.training.neural.course import Course
 from prosody.transcripts.words import labelled_by_marks
 
 PARAGRAPHS = (ROOT / "egs/demo/corpus/script.txt").read_text().strip().split("\n\n")
-TINY = NeuralSettings(encoder=None, layers=1, window=32, margin=4, batch_pieces=256, epochs=3, learning_rate=0.002)
+TINY = NeuralSettings(encoder=None, layers=1, window=32, margin=4, batch_pieces=256, epochs=3, learning_rate=0.005)
 
 
 def with_fillers(paragraph, random):
@@ -44,7 +45,7 @@ def whole(tmp_path_factory):
 
 
 def test_training_goes_on_from_a_checkpoint_to_the_same_network(whole, tmp_path, monkeypatch, capsys):
-    learn, steps = fit._learn, []
+    learn, steps = Course._learn, []
 
     def crashing(*arguments):
         steps.append(progress := arguments[-1])
@@ -52,12 +53,12 @@ def test_training_goes_on_from_a_checkpoint_to_the_same_network(whole, tmp_path,
             raise KeyboardInterrupt(progress)
         learn(*arguments)
 
-    monkeypatch.setattr(fit, "_learn", crashing)
+    monkeypatch.setattr(Course, "_learn", crashing)
     monkeypatch.setattr(checkpoint, "_EVERY", 0)
     with pytest.raises(KeyboardInterrupt):
         trained(tmp_path / "crashed", tmp_path)
     resumed = trained(tmp_path / "resumed", tmp_path)
-    assert "resuming at epoch 2" in capsys.readouterr().out and steps[14] == steps[13]
+    assert "resuming at round 2" in capsys.readouterr().out and steps[14] == steps[13]
     assert (resumed / "model.yaml").read_text() == (whole / "model.yaml").read_text()
 
 

@@ -17,9 +17,9 @@ from prosody.plumbing.logistic import fit_calibration, sigmoid
 from prosody.scoring.metrics import calibration_error, count
 from prosody.segmenters.kinds import KINDS
 from prosody.segmenters.neural.segmenter import lay_windows
-from prosody.training.augment import disguised
 from prosody.training.data import Example, TrainingData, labels, observed
 from prosody.training.folds import NO_FOLD, assign_folds
+from prosody.training.guises.disguise import all_disguised
 from prosody.training.held_out import held_out_posteriors
 from prosody.training.kinds import train_part
 from prosody.training.tuning import em_weights
@@ -153,13 +153,11 @@ def test_disguised_recordings_keep_their_labels_on_the_right_words(seed):
         for side, name in enumerate("AB")
     ]
     examples = [Example("ref", *pair) for pair in zip(channels, observe(channels, Norms()))]
-    guises, error_rate = disguised(examples, Norms(), np.random.default_rng(seed))
-    for guise in guises:
+    for guise in all_disguised(examples, Norms(), seed, "en"):
         number = guise.reference.confidence.astype(int)
         sentence = number // 100 * 100 + (np.cumsum(units) - units)[number % 100]
         assert guise.reference.boundaries.tolist() == [*(sentence[1:] != sentence[:-1]), True]
         assert not (guise.observation.features["pause.after"] < 0).any()
-    assert 0 <= error_rate < 0.2
 
 
 def test_a_clips_unscored_last_word_teaches_the_lm_nothing():

@@ -1,38 +1,27 @@
 # Rebuilds the packaged models from the other recipes' data. No corpus here is non-commercial.
-train_on: [ami/ref, earnings/ref, earnings/asr, interviews/ref, interviews/asr, speeches/ref]
-tune_on: [ami/ref, earnings/asr, interviews/ref, interviews/asr, speeches/ref]
+train_on: [earnings/ref, earnings/asr, interviews/ref, interviews/asr, read_speech/ref, icsi/ref]
+tune_on: [earnings/asr, earnings/ref+no_times, interviews/ref, interviews/asr, podcasts/ref, speeches/ref]
 test_on:
   - earnings/asr
   - earnings/asr_librispeech
   - earnings/ref+no_times
-  - ami/ref
+  - ami/ref+no_times
   - interviews/asr
   - interviews/asr+no_audio
   - interviews/ref
   - interviews/ref+no_audio
+  - read_speech/ref
+  - read_speech/ref+no_audio
+  - podcasts/ref
   - speeches/ref
+  - parliaments/ref:europarl_en
 final: en
 criterion: f
 compare: [[en, neural]]
 models:
   pause: {criterion: f, tune_on: [earnings/asr]}
-  pause_ami: {kind: pause, criterion: f, tune_on: [ami/ref]}
   pause_interviews: {kind: pause, criterion: f, tune_on: [interviews/asr+no_audio]}
-  hmm_words: {min_count: 2, rare: 2}
-  classes: {kind: classes}
-  hmm_classes: {kind: ngram, stream: classes, min_count: 2}
-  fast_trees:
-    kind: boosting
-    words: false
-    posteriors: [hmm_words, hmm_classes]
-    features: ["*pause.after", pause.relative, pause.share, "*word.interval.excess", word.interval, word.dur,
-               "*word.stretch.local", overlap.in_pause, overlap.to_next_spurt, turn.speaker_change]
-    leaves: 32
-    rounds: 50
-    learning_rate: 0.25
-    augment: true
-  fast: {kind: listening, base: fast_trees, train_on: [interviews/ref, interviews/asr, librispeech/ref, librispeech/asr]}
-  en: {kind: listening, base: neural, train_on: [interviews/ref, interviews/asr, librispeech/ref, librispeech/asr, focus/ref]}
+  hmm_words: {min_count: 2, rare: 2, train_on: [ami/ref, earnings/ref, earnings/asr, interviews/ref, speeches/ref]}
   trees_pause: null
   trees: null
   hmm: null
@@ -41,38 +30,84 @@ models:
   voting: null
   interpolated: null
   combined: null
-  neural:
+  neural: &student
     kind: neural
-    layers: 4
-    epochs: 6
+    encoder: sentence-transformers/all-MiniLM-L6-v2
+    heads: 5
+    inner: 480
+    slots: 3
+    margin: 8
+    epochs: 8
+    repeats: 2
+    learning_rate: 0.0007
+    batch_pieces: 24576
+    streaming: 0.12
+    word_noise: 0.01
+    labels: [filler, edit]
     augment: true
-    train_on: &everything
+    train_on:
       - ami/ref
       - earnings/ref
       - earnings/asr
       - earnings/asr_librispeech
+      - earnings/amazon
+      - earnings/google
+      - earnings/speechmatics
+      - generated/ref:en
       - icsi/ref
       - interviews/ref
       - interviews/asr
-      - librispeech/ref
-      - librispeech/asr
+      - interviews/whisper
+      - podcasts/ref
+      - read_speech/ref
       - speeches/ref
     other_style: [icsi/ref]
+    timing_from: [earnings/ref, earnings/asr, interviews/ref, read_speech/ref]
+    retimed: [ami/ref]  # its gaps are its transcribers' segment edges
+    fluent: [podcasts/ref, "generated/ref:en"]
     weights:
-      ami/ref: 0.5
+      ami/ref: 1.5
+      earnings/ref: 2
       earnings/asr_librispeech: 0.4
-      icsi/ref: 0.1
-      # Small sets, which more passes would teach by heart.
-      interviews/ref: 0.6
-      interviews/asr: 0.6
-      librispeech/ref: 0.5
-      librispeech/asr: 0.5
-  without_interviews:
-    kind: neural
-    layers: 4
-    epochs: 2
-    augment: true
-    train_on: [ami/ref, earnings/ref, earnings/asr, speeches/ref]
-    tune_on: [ami/ref, earnings/asr, speeches/ref]
-    weights: {ami/ref: 0.5, earnings/ref: 0.6}
-    ablation: true
+      earnings/amazon: 0.4
+      earnings/google: 0.3
+      earnings/speechmatics: 0.4
+      icsi/ref: 0.6
+      interviews/ref: 2
+      interviews/asr: 2
+      interviews/whisper: 2
+      speeches/ref: 1.5
+    teacher:
+      encoder: FacebookAI/roberta-base
+      window: 160
+      margin: 14
+      epochs: 4
+      learning_rate: 0.0001
+      batch_pieces: 16000
+      weights:
+        ami/ref: 0.7
+        earnings/asr: 0.5
+        earnings/asr_librispeech: 0.2
+        earnings/amazon: 0.15
+        earnings/google: 0.15
+        earnings/speechmatics: 0.15
+        generated/ref:en: 0.15
+        icsi/ref: 0.2
+        podcasts/ref: 0.5
+        read_speech/ref: 0.6
+  tiny:
+    <<: *student
+    encoder: en
+    width: 96
+    layers: 2
+    heads: 3
+    inner: 192
+    window: 64
+    margin: 6
+    epochs: 5
+    repeats: 1
+    learning_rate: 0.003
+    streaming: 0
+    teacher: {encoder: en, margin: 8, epochs: 0}
+  en: {kind: listening, base: neural, train_on: &heard [interviews/ref, interviews/asr, read_speech/ref, focus/ref]}
+  fast: {kind: listening, base: tiny, train_on: *heard}

@@ -1,4 +1,4 @@
-"""From an observation to the network's inputs: word pieces, and prosody on each word's last piece."""
+"""From an observation to the network's inputs: word pieces, and prosody where each word ends."""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -48,6 +48,7 @@ FEATURES = {
 }
 OWN_STYLE, OTHER_STYLE = 0, 1  # the last input, which is known only on a word's last piece
 MAX_PIECES = 4  # of one word; a longer one keeps its first ones and its last
+_REMEMBERED = 200_000  # words
 
 
 def scaled_features(observation: Observation, scales: dict[str, float], first: int, stop: int) -> Array:
@@ -58,22 +59,32 @@ def scaled_features(observation: Observation, scales: dict[str, float], first: i
 
 @dataclass(frozen=True)
 class Pieces:
-    """A channel's piece ids, and the place of each word's last piece."""
+    """The ids at each of a channel's places, and the place at which each word ends."""
 
     ids: Array
     last: Array
 
 
 class PieceEncoder:
-    def __init__(self, tokenizer: Any) -> None:
-        self._tokenizer = tokenizer
-        self._unknown = tokenizer.token_to_id(tokenizer.model.unk_token)
+    """Each piece takes a place. With `slots`, each word takes one: its first piece is in the first slot, any last
+    one in the last, and an empty slot has the id after the last piece's."""
+
+    def __init__(self, tokenizer: Any, slots: int = 0) -> None:
+        self.tokenizer, self._slots, self._empty = tokenizer, slots, tokenizer.get_vocab_size()
+        self._unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>") or 0
+        self._known: dict[str, list[int]] = {}
+
+    def _ids(self, token: str) -> list[int]:
+        ids, most = self.tokenizer.encode(token, add_special_tokens=False).ids or [self._unknown], self._slots
+        ids = ids if len(ids) <= (most or MAX_PIECES) else [*ids[: (most or MAX_PIECES) - 1], ids[-1]]
+        last_apart = max(1, len(ids) - 1)
+        return ids[:last_apart] + [self._empty] * (most - len(ids)) + ids[last_apart:]
 
     def __call__(self, tokens: list[str]) -> Pieces:
-        known = {}
-        for token in set(tokens):
-            ids = self._tokenizer.encode(token, add_special_tokens=False).ids or [self._unknown]
-            known[token] = ids if len(ids) <= MAX_PIECES else [*ids[: MAX_PIECES - 1], ids[-1]]
+        known = self._known = self._known if len(self._known) < _REMEMBERED else {}
+        known |= {token: self._ids(token) for token in set(tokens) if token not in known}
         pieces = list(map(known.__getitem__, tokens))
-        ends = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-        return Pieces(np.fromiter(chain.from_iterable(pieces), np.int64), ends - 1)
+        ids = np.fromiter(chain.from_iterable(pieces), np.int64)
+        if self._slots:
+            return Pieces(ids.reshape(-1, self._slots), np.arange(len(tokens)))
+        return Pieces(ids, np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces))) - 1)

@@ -1,6 +1,5 @@
 """Running the network through ONNX Runtime, in overlapping windows."""
 
-import json
 import math
 from pathlib import Path
 from typing import Self
@@ -11,15 +10,33 @@ from prosody.features.observation import Observation
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.logistic import UNCALIBRATED, calibrated, logit, sigmoid
 from prosody.plumbing.onnx_session import open_network
+from prosody.plumbing.records import Record
 from prosody.segmenters.base import Learned, Segmenter
+from prosody.segmenters.neural.casing import SPELLINGS_FILE, Spellings
 from prosody.segmenters.neural.inputs import OWN_STYLE, PieceEncoder, Pieces, scaled_features
 from prosody.segmenters.settings import NeuralSettings
-from prosody.transcripts.labels import BOUNDARY, CASE, COMMA, LABELS, TYPE, TYPES, Case, Label, Marks, output_places
+from prosody.transcripts.labels import BOUNDARY, CASE, COMMA, LABELS, TYPE, TYPES, Label, Marks, output_places
 from prosody.transcripts.transcript import Unit
 
 ALWAYS_LEARNED = tuple(label.name for label in (BOUNDARY, TYPE, COMMA, CASE))
-_BATCH = 2  # windows
+NETWORK_FILE, TOKENIZER_FILE = "network.onnx", "tokenizer.json"
+_BATCH_PLACES = 512
 _COMMA_THRESHOLD = 0.45
+
+
+class Shape(Record, frozen=True):
+    """A network's sizes. With `slots`, a word takes one place, which holds up to so many of its pieces."""
+
+    pieces: int
+    places: int
+    width: int
+    layers: int
+    heads: int
+    head_size: int
+    inner: int
+    features: int
+    outputs: int
+    slots: int = 0
 
 
 class NeuralLearned(Learned, frozen=True):
@@ -28,6 +45,7 @@ class NeuralLearned(Learned, frozen=True):
     has_marks: bool  # whether it had commas and case
     labels: tuple[str, ...] = ALWAYS_LEARNED  # in the order of the network's outputs
     calibration: tuple[float, float] = UNCALIBRATED
+    shape: Shape | None = None  # format 1 has none
 
 
 def lay_windows(size: int, length: int, margin: int) -> tuple[Array, Array]:
@@ -44,9 +62,10 @@ class Neural(Segmenter):
     def load(self, folder: Path) -> Self:
         from tokenizers import Tokenizer
 
-        self._session = open_network(folder / "network.onnx")
-        self._encode = PieceEncoder(Tokenizer.from_file(str(folder / "tokenizer.json")))
-        self._spellings = json.loads((folder / "spellings.json").read_bytes())
+        self._session = open_network(folder / NETWORK_FILE)
+        slots = self.learned.shape.slots if self.learned.shape else 0
+        self._encode = PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER_FILE)), slots)
+        self._spellings = Spellings.read(folder / SPELLINGS_FILE)
         self._places = output_places(self.learned.labels)
         return self
 
@@ -59,15 +78,16 @@ class Neural(Segmenter):
         scales, length = self.learned.features, min(self.settings.window, len(pieces.ids))
         starts, decided = lay_windows(len(pieces.ids), self.settings.window, margin)
         window_of, outputs = np.searchsorted(decided, pieces.last, "right") - 1, []
-        for number in range(0, len(starts), _BATCH):
-            batch = starts[number : number + _BATCH]
+        step = max(1, _BATCH_PLACES // length)
+        for number in range(0, len(starts), step):
+            batch = starts[number : number + step]
             first, stop = np.searchsorted(pieces.last, [batch[0], batch[-1] + length])
             features = np.full((batch[-1] + length - batch[0], len(scales) + 1), np.nan, np.float32)
             features[pieces.last[first:stop] - batch[0], :-1] = scaled_features(observation, scales, first, stop)
             features[pieces.last[first:stop] - batch[0], -1] = OWN_STYLE
             places = batch[:, None] + np.arange(length)
             result = self._session.run(None, {"ids": pieces.ids[places], "features": features[places - batch[0]]})[0]
-            words = slice(*np.searchsorted(window_of, [number, number + _BATCH]))
+            words = slice(*np.searchsorted(window_of, [number, number + step]))
             outputs.append(result[window_of[words] - number, pieces.last[words] - starts[window_of[words]]])
         return np.concatenate(outputs)
 
@@ -79,11 +99,6 @@ class Neural(Segmenter):
     def predict(self, observation: Observation) -> Array:
         return calibrated(self.outputs(observation, BOUNDARY), self.learned.calibration)
 
-    def _spelled(self, token: str, case: int) -> str:
-        if case == Case.LOWER:
-            return token
-        return self._spellings.get(token) or (token[0].upper() + token[1:] if case == Case.TITLE else token.upper())
-
     def marks(self, observation: Observation) -> Marks:
         scores, known = dict(zip(TYPES, self.outputs(observation, TYPE).T)), self.learned.types
         types = np.array(known)[np.argmax([scores[Unit(unit)] for unit in known], axis=0)]
@@ -92,8 +107,6 @@ class Neural(Segmenter):
         columns = {label.name: sigmoid(self.outputs(observation, label)) for label in labels if label.is_column}
         if not self.learned.has_marks:
             return Marks(types, question_odds=question_odds, columns=columns)
-        spellings = list(
-            map(self._spelled, observation.tokens, self.outputs(observation, CASE).argmax(axis=1).tolist())
-        )
+        spellings = self._spellings.spelled(observation.tokens, self.outputs(observation, CASE))
         comma_odds = self.outputs(observation, COMMA) - logit(np.array(_COMMA_THRESHOLD))
         return Marks(types, comma_odds, spellings, question_odds, columns)

@@ -7,52 +7,50 @@ from typing import Any
 import torch
 
 from prosody.plumbing.files import write_bytes
-from prosody.training.augment import Random
 
-_EVERY = 120  # seconds, and at the end of each epoch
+_EVERY = 120  # seconds
 
 
 class Checkpoint:
-    """`epoch` and `batch` are the next to do. An epoch's batches are drawn again from the state that it began with."""
+    """`round` and `batch` are the next to do. `curve` has the development figures so far."""
 
-    def __init__(self, folder: Path | None, network: Any, optimiser: Any, random: Random) -> None:
-        self._path = folder and folder / "checkpoint.pt"
-        self._network, self._optimiser, self._random = network, optimiser, random
-        self.epoch, self.batch, self._saved_at = 0, 0, time.monotonic()
-        if self._path and self._path.exists():
-            self._restore(torch.load(self._path, map_location="cpu", weights_only=True))
-            print(f"resuming at epoch {self.epoch + 1}, batch {self.batch + 1}", flush=True)
-        self._epoch_start = random.bit_generator.state
+    def __init__(self, path: Path | None, network: Any, helpers: dict[str, Any]) -> None:
+        """The `helpers` have states too, which are of no use once training is done."""
+        self._path, self._network, self._helpers = path, network, helpers
+        self.round, self.batch, self.is_done, self._saved_at = 0, 0, False, time.monotonic()
+        self.curve: list[dict[str, float]] = []
+        if path and path.exists():
+            self._restore(torch.load(path, map_location="cpu", weights_only=True))
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self.epoch, self.batch, self._random.bit_generator.state = state["epoch"], state["batch"], state["numpy"]
         self._network.load_state_dict(state["network"])
-        self._optimiser.load_state_dict(state["optimiser"])
+        self.curve, self.is_done = state["curve"], "round" not in state
+        if self.is_done:
+            return
+        self.round, self.batch = state["round"], state["batch"]
+        print(f"resuming at round {self.round + 1}, batch {self.batch + 1}", flush=True)
+        for name, helper in self._helpers.items():
+            helper.load_state_dict(state[name])
         torch.set_rng_state(state["torch"])
         if torch.cuda.is_available():
             torch.cuda.set_rng_state_all(state["cuda"][: torch.cuda.device_count()])
 
-    def _save(self) -> None:
-        if not self._path:
-            return
-        state = {
-            "epoch": self.epoch,
-            "batch": self.batch,
-            "network": self._network.state_dict(),
-            "optimiser": self._optimiser.state_dict(),
-            "numpy": self._epoch_start,
-            "torch": torch.get_rng_state(),
-            "cuda": torch.cuda.get_rng_state_all() if torch.cuda.is_available() else [],
-        }
-        with write_bytes(self._path) as stream:
-            torch.save(state, stream)
+    def _save(self, **state: Any) -> None:
+        if self._path:
+            with write_bytes(self._path) as stream:
+                torch.save({"network": self._network.state_dict(), "curve": self.curve, **state}, stream)
         self._saved_at = time.monotonic()
 
     def batch_done(self) -> None:
         self.batch += 1
         if time.monotonic() - self._saved_at > _EVERY:
-            self._save()
+            cuda = torch.cuda.get_rng_state_all() if torch.cuda.is_available() else []
+            helpers = {name: helper.state_dict() for name, helper in self._helpers.items()}
+            self._save(round=self.round, batch=self.batch, torch=torch.get_rng_state(), cuda=cuda, **helpers)
 
-    def epoch_done(self) -> None:
-        self.epoch, self.batch, self._epoch_start = self.epoch + 1, 0, self._random.bit_generator.state
+    def round_done(self) -> None:
+        self.round, self.batch = self.round + 1, 0
+
+    def all_done(self) -> None:
+        self.is_done = True
         self._save()

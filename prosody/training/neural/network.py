@@ -1,126 +1,102 @@
-"""The network in torch, and its export. Windows are never padded, so attention needs no mask."""
+"""The network in torch. Windows are never padded, so attention needs a mask only to hide what is yet to be said."""
 
-import logging
-import warnings
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from prosody.plumbing.arrays import Array
-from prosody.plumbing.onnx_session import runtime
+from prosody.segmenters.neural.segmenter import Shape
 
-_PROSODY, _HEAD = 128, 192  # the sizes of the features' embedding and of an exit's hidden layer
-_DROPOUT = 0.1
+EDGES = 2  # the encoder's [CLS] and [SEP], which stand before each window
+_LATER_PIECES = 0.7  # their first weight in a word's embedding
 _NEVER_KNOWN = 1e30  # a deviation above this marks a feature that training never saw
-_EDGES = 2  # [CLS] and [SEP]
+
+
+class Result(NamedTuple):
+    """For each place: the labels' scores, and the states two thirds of the way up and at the top."""
+
+    outputs: Tensor
+    middle: Tensor
+    top: Tensor
+
+
+class Attention(nn.Module):
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+
+    def forward(self, projected: Tensor, visible: Tensor | None) -> Tensor:
+        query, key, value = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        return functional.scaled_dot_product_attention(query, key, value, visible).transpose(1, 2).flatten(2)
 
 
 class Layer(nn.Module):
     """A BERT layer, with one product for queries, keys and values."""
 
-    def __init__(self, bert: Any) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        attention = bert.attention.self
-        projections = (attention.query, attention.key, attention.value)
-        self.heads, self.head_size = attention.num_attention_heads, attention.attention_head_size
-        self.project = nn.Linear(attention.query.in_features, 3 * attention.query.out_features)
-        scales = (self.head_size**-0.5, 1, 1)
-        self.project.weight.data = torch.cat([p.weight.data * s for p, s in zip(projections, scales)])
-        self.project.bias.data = torch.cat([p.bias.data * s for p, s in zip(projections, scales)])
-        self.merge, self.attended = bert.attention.output.dense, bert.attention.output.LayerNorm
-        self.widen, self.narrow, self.done = bert.intermediate.dense, bert.output.dense, bert.output.LayerNorm
+        attended = shape.heads * shape.head_size
+        self.project, self.merge = nn.Linear(shape.width, 3 * attended), nn.Linear(attended, shape.width)
+        self.widen, self.narrow = nn.Linear(shape.width, shape.inner), nn.Linear(shape.inner, shape.width)
+        self.attend, self.activate = Attention(shape.heads), nn.GELU()
+        self.attended, self.done = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
 
-    def forward(self, hidden: Tensor) -> Tensor:
-        shape = (hidden.shape[0], -1, 3 * self.heads, self.head_size)
-        query, key, value = self.project(hidden).view(shape).transpose(1, 2).split(self.heads, dim=1)
-        mixed = (query @ key.transpose(2, 3)).softmax(-1) @ value
-        hidden = self.attended(hidden + self._drop(self.merge(mixed.transpose(1, 2).flatten(2))))
-        return self.done(hidden + self._drop(self.narrow(functional.gelu(self.widen(hidden)))))
+    def forward(self, hidden: Tensor, visible: Tensor | None = None, dropout: float = 0) -> Tensor:
+        hidden = self.attended(hidden + _dropped(self.merge(self.attend(self.project(hidden), visible)), dropout))
+        return self.done(hidden + _dropped(self.narrow(self.activate(self.widen(hidden))), dropout))
 
-    def _drop(self, values: Tensor) -> Tensor:
-        """Dropout with one mask for a whole batch of windows: drawing random numbers is slow on a CPU."""
-        return values * functional.dropout(torch.ones_like(values[:1]), _DROPOUT) if self.training else values
+
+def _dropped(values: Tensor, share: float) -> Tensor:
+    if not share or values.is_cuda:
+        return functional.dropout(values, share) if share else values
+    return values * functional.dropout(torch.ones_like(values[:1]), share)  # random numbers are slow on a CPU
+
+
+def visible_in_chunks(length: int, chunk: int, device: torch.device) -> Tensor:
+    """Which places each place sees when words arrive so many at a time."""
+    arrival = functional.pad(torch.arange(length, device=device) // chunk + 1, (EDGES, 0))
+    return arrival[:, None] >= arrival
 
 
 class Network(nn.Module):
-    """`features` is NaN where unknown. Its last column is known on words' last pieces, and holds the style."""
+    """A place holds a piece, or with `shape.slots` a whole word. `features` is NaN where unknown. Its last column is
+    known where a word ends, and holds the style."""
 
-    def __init__(
-        self, bert: Any, kept_ids: list[int], edges: list[int], exits: list[int], moments: Array, outputs: int
-    ) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        embeddings, size = bert.embeddings, bert.config.hidden_size
-        words = embeddings.word_embeddings.weight.data
-        self.words = nn.Embedding.from_pretrained(words[kept_ids], freeze=bool(bert.name_or_path))
-        self.edges = nn.Parameter(words[edges].clone())  # the encoder's [CLS] and [SEP]
-        self.places = nn.Parameter(
-            embeddings.position_embeddings.weight.data + embeddings.token_type_embeddings.weight.data[0]
-        )
-        self.embedded = embeddings.LayerNorm
-        self.register_buffer("moments", torch.tensor(moments, dtype=torch.float32))
-        self.prosody = nn.Sequential(nn.Linear(2 * moments.shape[1], _PROSODY), nn.GELU())
-        self.into_encoder = nn.Linear(_PROSODY, size)
+        self.shape, width = shape, shape.width
+        # An empty slot has the id after the last piece's.
+        self.pieces = nn.Embedding(shape.pieces + 1, width, padding_idx=shape.pieces)
+        self.pieces.weight.data *= 0.05
+        if shape.slots:
+            self.slot_weights = nn.Parameter(torch.full((shape.slots, width), _LATER_PIECES))
+            self.slot_weights.data[0] = 1
+        self.edges, self.places = (nn.Parameter(0.02 * torch.randn(rows, width)) for rows in (EDGES, shape.places))
+        self.embedded = nn.LayerNorm(width)
+        self.register_buffer("mean", torch.zeros(shape.features))
+        self.register_buffer("deviation", torch.ones(shape.features))
+        prosody, judging = min(128, width // 2), min(192, width)
+        self.prosody = nn.Sequential(nn.Linear(2 * shape.features, prosody), nn.ReLU())
+        self.into_encoder = nn.Linear(prosody, width)
         nn.init.normal_(self.into_encoder.weight, std=0.01)
         nn.init.zeros_(self.into_encoder.bias)
-        self.layers = nn.ModuleList(Layer(layer) for layer in bert.encoder.layer[: max(exits)])
-        self.exits = exits
-        self.heads = nn.ModuleList(
-            nn.Sequential(nn.Linear(size + _PROSODY, _HEAD), nn.GELU(), nn.Linear(_HEAD, outputs)) for _ in exits
-        )
+        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
+        for weights in self.layers.parameters():
+            if weights.dim() == 2:
+                nn.init.normal_(weights, std=0.02)
+        self.judge = nn.Sequential(nn.Linear(width + prosody, judging), nn.ReLU())
+        self.scores = nn.Linear(judging, shape.outputs)
 
-    def forward(self, ids: Tensor, features: Tensor) -> tuple[Tensor, ...]:
-        """The outputs of each exit, the shallowest first."""
-        mean, deviation = self.moments[0], self.moments[1]
-        unknown = features.isnan() | (deviation > _NEVER_KNOWN)
-        standard = ((features - mean) / deviation).masked_fill(unknown, 0)
+    def forward(self, ids: Tensor, features: Tensor, visible: Tensor | None = None, dropout: float = 0) -> Result:
+        unknown = features.isnan() | (self.deviation > _NEVER_KNOWN)
+        standard = ((features - self.mean) / self.deviation).masked_fill(unknown, 0)
         prosody = self.prosody(torch.cat([standard, (~unknown).float()], -1))
-        edges = self.edges.expand(ids.shape[0], -1, -1)
-        hidden = torch.cat([edges[:, :1], self.words(ids), edges[:, 1:]], 1)
-        hidden = self.embedded(hidden + self.places[: hidden.shape[1]])
-        hidden = hidden + functional.pad(self.into_encoder(prosody), (0, 0, 1, 1))  # the edges have no features
-        outputs = []
-        for depth, layer in enumerate(self.layers[: max(self.exits)], 1):
-            hidden = layer(hidden)
-            if depth in self.exits:
-                head = self.heads[self.exits.index(depth)]
-                outputs.append(head(torch.cat([hidden[:, 1:-1], prosody], -1)).float())
-        return tuple(outputs)
-
-
-def export(network: Network, window: int, path: Path) -> None:
-    """Write the shallowest exit as ONNX, with the encoder's weights as bytes."""
-    import onnx
-
-    runtime()
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    network = network.cpu().eval()
-    network.exits = network.exits[:1]
-    network.places = nn.Parameter(network.places.data[: window + _EDGES].clone())
-    sample = torch.zeros(2, 5, dtype=torch.long), torch.zeros(2, 5, network.moments.shape[1])
-    axes = {name: {0: "window", 1: "piece"} for name in ("ids", "features", "outputs")}
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network, sample, path, input_names=["ids", "features"], output_names=["outputs"],
-            dynamic_axes=axes, opset_version=20, dynamo=False,
-        )  # fmt: skip
-    graph = onnx.load(path)
-    chosen = [
-        node.name
-        for node in graph.graph.node
-        if node.name.startswith(("/layers", "/words")) and node.op_type in ("MatMul", "Gather")
-    ]
-    logging.disable(logging.WARNING)  # it advises a preprocessing step that this graph does not need
-    # Seven bits, since products with eight overflow on processors without VNNI.
-    quantize_dynamic(
-        graph,
-        path,
-        ["MatMul", "Gather"],
-        per_channel=True,
-        reduce_range=True,
-        weight_type=QuantType.QInt8,
-        nodes_to_quantize=chosen,
-    )
+        hidden = (self.pieces(ids) * self.slot_weights).sum(2) if self.shape.slots else self.pieces(ids)
+        hidden = self.embedded(hidden + self.places[: ids.shape[1]]) + self.into_encoder(prosody)
+        middle = hidden = torch.cat([self.embedded(self.edges).expand(ids.shape[0], -1, -1), hidden], 1)
+        for depth, layer in enumerate(self.layers):
+            hidden = layer(hidden, visible, dropout)
+            middle = hidden if 3 * depth < 2 * len(self.layers) else middle
+        top = hidden[:, EDGES:]
+        return Result(self.scores(self.judge(torch.cat([top, prosody], -1))).float(), middle[:, EDGES:], top)

@@ -1,26 +1,19 @@
-"""The encoder to start from, its word pieces, and the spellings that no rule of case would give."""
+"""Tokenizers, and cutting one down to the pieces that a language needs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Any
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping
 
-import numpy as np
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
-from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
 
-from prosody.plumbing.errors import ProsodyError
-from prosody.segmenters.neural.inputs import PieceEncoder
-from prosody.segmenters.settings import NeuralSettings
-from prosody.training.data import Example
-from prosody.transcripts.labels import Case, case_of
-from prosody.transcripts.words import split_marks, token_of
-
-UNKNOWN_PIECE, EDGES = "[UNK]", ("[CLS]", "[SEP]")
-_COMMON_PIECES = 20000  # BERT's vocabulary is in order of frequency
+_UNKNOWN = "[UNK]"
+_INNER_OR_FIRST = re.compile("^(##|▁)(?=.)")  # how WordPiece and SentencePiece mark a piece's place in its word
+_LETTER = re.compile("[!-~¡-ſ▁]")  # ASCII, and the letters of the languages of western and central Europe
 
 
-def tokenizer_of(pieces: list[str]) -> Tokenizer:
-    tokenizer = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token=UNKNOWN_PIECE))
+def word_pieces(pieces: list[str]) -> Tokenizer:
+    tokenizer = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token=_UNKNOWN))
     # Apostrophes and hyphens inside words would be pieces of their own: a tenth more work, for nothing.
     joins = normalizers.Replace(Regex("_"), ""), normalizers.Replace(Regex("'|-(?=.)"), " ")
     tokenizer.normalizer = normalizers.Sequence([normalizers.BertNormalizer(), *joins])
@@ -28,45 +21,40 @@ def tokenizer_of(pieces: list[str]) -> Tokenizer:
     return tokenizer
 
 
-def starting_encoder(settings: NeuralSettings, tokens: list[str]) -> tuple[Any, list[str]]:
-    """The encoder and its pieces. From scratch, it is tiny and its pieces are the words seen twice."""
-    if name := settings.encoder:
-        tokenizer, bert = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-        if not isinstance(bert, BertModel) or UNKNOWN_PIECE not in tokenizer.get_vocab():
-            raise ProsodyError(f"the encoder {name} is not a BERT model with word pieces")
-        return bert, tokenizer.convert_ids_to_tokens(range(tokenizer.vocab_size))
-    words, counts = np.unique(tokens, return_counts=True)
-    pieces = [UNKNOWN_PIECE, *EDGES, *words[counts > 1].tolist()]
-    config = BertConfig(
-        vocab_size=len(pieces),
-        hidden_size=64,
-        num_hidden_layers=settings.layers,
-        num_attention_heads=2,
-        intermediate_size=128,
-    )
-    return BertModel(config), pieces
+def whole_words(counts: Mapping[str, int]) -> Tokenizer:
+    """Its pieces are the words that were seen twice."""
+    return word_pieces([_UNKNOWN, *sorted(word for word, count in counts.items() if count > 1)])
 
 
-def kept_pieces(pieces: list[str], tokens: list[str]) -> list[int]:
-    """Common Latin pieces, word endings, and whatever the training words need."""
-    used = set(PieceEncoder(tokenizer_of(pieces))(sorted(set(tokens))).ids.tolist())
-
-    def is_common(number: int, piece: str) -> bool:
-        return piece.isascii() and not piece.startswith("[") and (number < _COMMON_PIECES or piece.startswith("##"))
-
-    return [n for n, piece in enumerate(pieces) if n in used or piece == UNKNOWN_PIECE or is_common(n, piece)]
+def _pieces(tokenizer: Tokenizer) -> list[str]:
+    vocabulary = tokenizer.get_vocab()
+    return sorted(vocabulary, key=vocabulary.__getitem__)
 
 
-def special_spellings(examples: Sequence[Example]) -> dict[str, str]:
-    """Words such as iPhone and CEOs."""
-    forms: dict[str, Counter[str]] = defaultdict(Counter)
-    for example in examples:
-        for bare in (split_marks(shown)[0] for shown in example.reference.text or []):
-            if case_of(bare) != Case.LOWER:
-                forms[token_of(bare)][bare] += 1
-    best = {token: counts.most_common(1)[0] for token, counts in sorted(forms.items())}
-    return {
-        token: form
-        for token, (form, count) in best.items()
-        if count > 1 and case_of(form) == Case.SPECIAL and form != form.upper() and form.casefold() == token
-    }
+def _wanted(tokenizer: Tokenizer, counts: Mapping[str, int], size: int) -> list[int]:
+    """Every letter, then the pieces of the training words by their use, then others. A vocabulary has its frequent
+    pieces first."""
+    used, pieces = Counter[int](), _pieces(tokenizer)
+    for word, count in counts.items():
+        for number in tokenizer.encode(word, add_special_tokens=False).ids:
+            used[number] += count
+    spellings = [_INNER_OR_FIRST.sub("", piece) for piece in pieces]
+    letters = [n for n, own in enumerate(spellings) if _LETTER.fullmatch(own) or own in (_UNKNOWN, "<unk>")]
+    others = [n for n, own in enumerate(spellings) if own.isascii() and own.isalpha() and own.islower()]
+    ranked = list(dict.fromkeys([*letters, *sorted(used, key=lambda n: (-used[n], n)), *others]))
+    return sorted(ranked[: max(size, len(letters))])
+
+
+def pruned(tokenizer: Tokenizer, counts: Mapping[str, int], size: int) -> tuple[Tokenizer, list[int]]:
+    """A tokenizer of at most `size` pieces, and their old numbers. One that merges pieces needs them all."""
+    pieces, content = _pieces(tokenizer), json.loads(tokenizer.to_str())
+    content |= {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
+    model = content["model"]
+    if model["type"] == "WordPiece":
+        kept = _wanted(word_pieces(pieces), counts, size)
+        return word_pieces([pieces[number] for number in kept]), kept
+    kept = list(range(len(model["vocab"])))
+    if model["type"] == "Unigram":
+        kept = _wanted(Tokenizer.from_str(json.dumps(content)), counts, size)
+        model |= {"vocab": [model["vocab"][number] for number in kept], "unk_id": kept.index(model["unk_id"])}
+    return Tokenizer.from_str(json.dumps(content)), kept
