@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
 
-import yaml
+from prosody.plumbing.yaml_text import from_yaml
 
 DEFAULT = "en"
 
@@ -63,7 +63,7 @@ def language(code: str | None = None) -> Language:
     path = Path(__file__).with_name(f"{code if code.isalpha() else 'none'}.yaml")
     if not path.is_file():
         return Language(code)
-    facts = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    facts = from_yaml(path.read_bytes())
     word_lists = {own.name for own in fields(Language) if isinstance(own.default, frozenset)}
     facts |= {name: frozenset(facts[name]) for name in word_lists & set(facts)}
     facts["spellings"] = {spelling.lower(): spelling for spelling in facts.get("spellings", [])}

@@ -8,6 +8,7 @@ import yaml
 
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import note_input
+from prosody.plumbing.yaml_text import from_yaml, to_yaml
 
 FORMAT = 2
 PACKAGED = Path(__file__).parents[1] / "models"
@@ -53,7 +54,7 @@ def write_card(folder: Path, card: Card) -> None:
     """Finish a folder whose files are in place."""
     checksums = {name: zlib.crc32(path.read_bytes()) for name, path in _files(folder).items()}
     content = {"format": FORMAT, **card, "checksums": checksums} | {"format": FORMAT}
-    (folder / "model.yaml").write_text(yaml.safe_dump(content, sort_keys=False, allow_unicode=True), "utf-8")
+    (folder / "model.yaml").write_text(to_yaml(content), "utf-8")
 
 
 def read_card(folder: Path) -> Card:
@@ -62,7 +63,7 @@ def read_card(folder: Path) -> Card:
     for path in (folder / "model.yaml", *files.values()):
         note_input(path)
     try:
-        card = yaml.load((folder / "model.yaml").read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        card = from_yaml((folder / "model.yaml").read_bytes())
         if card["format"] > FORMAT:
             raise ProsodyError(f"{folder} has model format {card['format']}, which needs a newer prosody; upgrade")
         wrong = [name for name, checksum in card["checksums"].items() if not _is_whole(files.get(name), checksum)]

@@ -11,6 +11,7 @@ import yaml
 
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_text
+from prosody.plumbing.yaml_text import from_yaml, to_yaml
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Positive = Annotated[int, msgspec.Meta(ge=1)]
@@ -58,7 +59,7 @@ def plain(record: Any) -> Any:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.load(read_text(path), getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}
+        content = from_yaml(read_text(path)) or {}
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
@@ -73,5 +74,4 @@ def read_record(path: Path, kind: type[AnyRecord]) -> AnyRecord:
 
 
 def write_record(path: Path, record: Record) -> None:
-    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-    path.write_text(yaml.dump(plain(record), Dumper=dumper, sort_keys=False, allow_unicode=True), "utf-8")
+    path.write_text(to_yaml(plain(record)), "utf-8")
