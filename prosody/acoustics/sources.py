@@ -53,7 +53,7 @@ class AudioIndex:
         note_input(path)
         if path.is_dir():
             self._files = audio_files(path)
-        elif path.suffix == ".scp":
+        elif path.suffix.lower() == ".scp":
             self._listed = WavScp(path, allow_pipes)
         elif len(recordings) > 1:
             raise ProsodyError(f"{audio} is one file for {len(recordings)} recordings; give a folder or a wav.scp")

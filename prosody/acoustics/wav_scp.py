@@ -1,13 +1,12 @@
 """Kaldi's wav.scp, and the tables beside it that say which of its entries are the channels of one recording."""
 
-import os
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from prosody.acoustics.pipes import hearing, source_of_command
 from prosody.plumbing.errors import at_line
-from prosody.plumbing.files import PathLike, note_input, read_lines
+from prosody.plumbing.files import PathLike, listed_path, note_input, read_lines
 from prosody.transcripts.channels import channel_number
 from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource
 
@@ -69,9 +68,7 @@ def _entries(path: Path, allow_pipes: bool) -> dict[str, AudioSource]:
 
 
 def named_file(location: str, folder: Path) -> AudioSource:
-    """A file that a list in `folder` names: from the working directory, as Kaldi and Lhotse do, or else from there."""
-    beside = str(folder / location)
-    path = beside if os.path.exists(beside) and not os.path.exists(location) else location
+    path = listed_path(location, folder)
     note_input(path)
     return AudioSource(path)
 

@@ -7,6 +7,7 @@ import numpy as np
 from prosody.formats.rows import Source
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.files import LOOSE_BYTES, not_utf8
 
 MAX_WORD_LENGTH = 1000
 _LONGEST_WORD = 30  # seconds: a whole window of Whisper's
@@ -18,6 +19,8 @@ def check_spelling(source: Source, words: Sequence[str], names: Sequence[str] = 
         problem = f"the word `{longest[:20]}...` is over the limit of {MAX_WORD_LENGTH:,} characters"
         raise ProsodyError(f"{source.name}: {problem}; is it a transcript?")
     if not (everything := "".join([*names, *words])).isascii():
+        if LOOSE_BYTES.search(everything):
+            raise not_utf8(source.name)
         try:
             everything.encode()
         except UnicodeError:  # JSON can hold half of a surrogate pair

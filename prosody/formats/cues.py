@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from prosody.formats.clock import CLOCK, clock_seconds
-from prosody.formats.pieces import join_pieces, text_pieces, text_words
+from prosody.formats.pieces import as_one_word, join_pieces, text_pieces, text_words
 from prosody.formats.respelling import as_in_text
 from prosody.formats.rows import Channel, Passage, Source, Word
 from prosody.plumbing.errors import at_line
@@ -17,6 +17,7 @@ TIMING = re.compile(rf"({CLOCK})\s*-->\s*({CLOCK})(?:\s.*)?")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _LANGUAGE = re.compile(r"Language:\s*(\S+)")
 _VOICE_OR_TIME = re.compile(rf"<v(?:\.[^\s<>]*)?(?:\s+(?P<voice>[^<>]*))?>|(?P<silent></v>)|<(?P<time>{CLOCK})>")
+_PAUSE = re.compile(rf"<({CLOCK})> <{CLOCK}>")
 _MARKUP = re.compile(
     r"<rt>[^<]*(?:</rt>)?|</?(?:[bcisu]|em|font|lang|ruby|span|strong)(?:[.\s][^<>]*)?>|\{\\[^{}]*\}|[\u2060\u200e\u200f]",
     re.IGNORECASE,
@@ -25,7 +26,9 @@ _BREAK = re.compile(r"<br\s*/?>|\\N", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _SPEAKER = re.compile(r"\s*(?:\[(SPEAKER_\d+)\]:|\(speaker (\S+)\))")  # as WhisperX and whisper.cpp write them
 _TURN = re.compile(r"(?:\s|\{\\[^{}]*\}|<[bi]>)*(?:-|>>|&gt;&gt;)\s+(?=\S)")
-_UNDERLINED = re.compile(r"<u>([^<>]*)</u>")
+_HIGHLIGHT = re.compile(r"<(?:u|font color=[^<>]*)>([^<>]*)</(?:u|font)>")
+_BLEEP = "[\u00a0__\u00a0]"  # YouTube's
+_CUT_WORD = re.compile(r"\d\n(?:[.,:]\d|%)|\w\n-[a-z]")
 _ROLL = 0.01  # seconds for which YouTube shows a finished line alone
 
 
@@ -33,6 +36,7 @@ class Cue(NamedTuple):
     start: float | None
     end: float | None
     lines: list[str]
+    has_blank_above: bool = False
 
 
 def _blocks(source: Source) -> Iterator[tuple[int, list[str]]]:
@@ -60,6 +64,8 @@ def _cues(source: Source, blocks: Iterable[tuple[int, list[str]]]) -> Iterator[C
                 if cue and cue.lines:
                     yield cue
                 cue, is_comment = Cue(clock_seconds(timing[1]), clock_seconds(timing[2]), []), False
+            elif not line and cue and not cue.lines:
+                cue = cue._replace(has_blank_above=True)
             elif is_comment or not line or (is_identifier and "-->" in following):
                 continue
             elif cue is None or ("-->" in line and line[0].isdigit()):
@@ -72,11 +78,15 @@ def _cues(source: Source, blocks: Iterable[tuple[int, list[str]]]) -> Iterator[C
 
 
 def _plain(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text)).replace(_BLEEP, "[__]")
 
 
 def _shown(line: str) -> list[str]:
     return _plain(_VOICE_OR_TIME.sub("", line)).split()
+
+
+def _letters(text: str) -> str:
+    return "".join(_shown(text))
 
 
 def _unrolled(cues: Iterable[Cue]) -> Iterator[Cue]:
@@ -85,7 +95,8 @@ def _unrolled(cues: Iterable[Cue]) -> Iterator[Cue]:
     last_end, is_rolling = None, False
     for cue in cues:
         lines = [_shown(line) for line in cue.lines]
-        if cue.start is not None and cue.end is not None and last_end is not None and lines[0] == last_line:
+        shows_again = lines[0] == last_line and not cue.has_blank_above
+        if shows_again and cue.start is not None and cue.end is not None and last_end is not None:
             is_rolling = is_rolling or (len(lines) == 1 and round(cue.end - cue.start, 3) == _ROLL)
             follows_on = len(lines) > 1 and lines[1] != lines[0] and cue.start <= last_end
             is_repeat = (is_rolling or follows_on) and not re.search(f"<{CLOCK}>", cue.lines[0])
@@ -96,10 +107,12 @@ def _unrolled(cues: Iterable[Cue]) -> Iterator[Cue]:
 
 
 def _pieces(text: str, start: float | None, speaker: str | None) -> Iterator[Word]:
+    """A time is the next word's start. stable-ts writes a pause as two times, of which the first is a word's end."""
     done = 0
     for tag in [*_VOICE_OR_TIME.finditer(text), None]:
         spoken = _plain(text[done : tag.start() if tag else None])
-        yield from text_pieces(Word(spoken, start, speaker=speaker))
+        pause = tag and _PAUSE.match(text, tag.start())
+        yield from text_pieces(Word(spoken, start, clock_seconds(pause[1]) if pause else None, speaker=speaker))
         start = None if spoken.strip() else start
         if tag:
             done = tag.end()
@@ -123,14 +136,14 @@ def _words(cue: Cue) -> list[Word]:
 
 
 def _highlighted(cues: list[Cue]) -> list[Word]:
-    """Whisper's --highlight_words repeats a cue for each word, with that word underlined."""
+    """Whisper's --highlight_words repeats a cue for each word, with that word underlined. stable-ts colours it."""
     words = _words(cues[0])
     if len(cues) == 1 or not words:
         return words
     timed = [
         word
         for cue in cues
-        for text in _UNDERLINED.findall(" ".join(cue.lines))
+        for text in _HIGHLIGHT.findall(" ".join(cue.lines))
         for word in text_words(_plain(text), cue.start, cue.end, speaker=words[0].speaker)
     ]
     return as_in_text(timed, join_words([word.word for word in words], [word.attached for word in words])) or words
@@ -138,16 +151,41 @@ def _highlighted(cues: list[Cue]) -> list[Word]:
 
 def _all_words(cues: Iterable[Cue]) -> Iterator[Word]:
     repeats: list[Cue] = []
+    letters, reached = "", 0  # the repeats' text, and how much of it has been highlighted
     for cue in cues:
-        if repeats and _shown(" ".join(cue.lines)) != _shown(" ".join(repeats[0].lines)):
+        text = " ".join(cue.lines)
+        highlight = _HIGHLIGHT.search(text)
+        if repeats and (
+            _letters(text) != letters or (highlight and len(_letters(text[: highlight.start()])) < reached)
+        ):
             yield from _highlighted(repeats)
             repeats = []
-        if repeats or any("<u>" in line for line in cue.lines):
+        if highlight:
+            letters, reached = _letters(text), len(_letters(text[: highlight.end()]))
+        if not (repeats or highlight):
+            yield from _words(cue)
+        elif reached < len(letters):
             repeats.append(cue)
         else:
-            yield from _words(cue)
+            yield from _highlighted([*repeats, cue])
+            repeats = []
     if repeats:
         yield from _highlighted(repeats)
+
+
+def _rejoined(words: Iterable[Word], is_live: bool) -> Iterator[Word]:
+    """Whisper ends a line or a cue after any piece, as before `,400` or `-known`. A stream waits only after digits."""
+    held = None
+    for word in words:
+        if held and word.attached is None and _CUT_WORD.match(f"{held.word[-1]}\n{word.word}"):
+            word = as_one_word(held, word)
+        elif held:
+            yield held
+        held = word if not is_live or word.word[-1].isdigit() else None
+        if not held:
+            yield word
+    if held:
+        yield held
 
 
 def passages(source: Source) -> Iterator[Passage]:
@@ -156,4 +194,4 @@ def passages(source: Source) -> Iterator[Passage]:
     header = [line for _, block in opening if block[0].startswith("WEBVTT") for line in block]
     language = next((found[1] for line in header if (found := _LANGUAGE.match(line))), None)
     cues = _unrolled(_cues(source, chain(opening, blocks)))
-    yield Passage(Channel(source.stem, language=language), _all_words(cues))
+    yield Passage(Channel(source.stem, language=language), _rejoined(_all_words(cues), source.live))

@@ -53,6 +53,14 @@ def text_words(
     ]
 
 
+def within(words: list[Word], start: float | None, end: float | None) -> list[Word]:
+    """Words without any times get their stretch's, as the first one's start and the last one's end."""
+    if not words or any(word.start is not None for word in words):
+        return words
+    words = [words[0]._replace(start=start), *words[1:]]
+    return [*words[:-1], words[-1]._replace(end=end)]
+
+
 def text_pieces(piece: Word) -> list[Word]:
     """A piece that may hold several words, as a piece for each."""
     words = text_words(piece.word, piece.start, piece.end, piece.confidence, piece.speaker)

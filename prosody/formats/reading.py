@@ -15,7 +15,7 @@ from prosody.formats.checks import check_seconds, check_spelling
 from prosody.formats.recognising import identify_format
 from prosody.formats.rows import Source, transcripts_of
 from prosody.plumbing.errors import ProsodyError
-from prosody.plumbing.files import PathLike, read_lines
+from prosody.plumbing.files import LOOSE_BYTES, PathLike, not_utf8, read_lines
 from prosody.transcripts.transcript import Transcript
 
 _MODULES = {
@@ -63,6 +63,21 @@ def _reader(name: str) -> Any:
     return import_module(f"prosody.formats.{_MODULES[name]}")
 
 
+def _lines_with_cut_characters(path: PathLike) -> Iterator[str]:
+    """whisper.cpp's JSON is UTF-8 but for the texts of its tokens."""
+    from prosody.formats.recognisers.whisper_cpp import TEXT_LINE
+
+    for line in read_lines(path, "surrogateescape"):
+        if not line.isascii() and LOOSE_BYTES.search(line) and not TEXT_LINE.match(line):
+            raise not_utf8(path)
+        yield line
+
+
+def _lines(path: PathLike, format: str | None) -> Iterator[str]:
+    is_json = format == "json" or str(path).lower().endswith((".json", ".json.gz"))
+    return _lines_with_cut_characters(path) if is_json else read_lines(path)
+
+
 def _recognised(source: Source, format: str | None) -> tuple[str, Source]:
     return (format, source) if format else identify_format(source)
 
@@ -97,14 +112,14 @@ def read(
     recordings. Commands in a wav.scp or a Lhotse recording are run only with `allow_pipes`. `boundaries`
     lists the symbols of MDE markup that end a unit.
     """
-    return _whole(*_recognised(Source(path, read_lines(path), segments, allow_pipes, boundaries), format))
+    return _whole(*_recognised(Source(path, _lines(path, format), segments, allow_pipes, boundaries), format))
 
 
 def read_parts(
     path: PathLike, format: str | None = None, segments: PathLike | None = None, allow_pipes: bool = False
 ) -> Iterator[list[Transcript]]:
     """As `read`, but a large CTM file comes a few whole recordings at a time."""
-    name, source = _recognised(Source(path, read_lines(path), segments, allow_pipes), format)
+    name, source = _recognised(Source(path, _lines(path, format), segments, allow_pipes), format)
     if name == "ctm" and Path(path).is_file() and Path(path).stat().st_size > _PART_WORDS * _SHORT_LINE:
         return (_checked(part, name, source) for part in _reader(name).read_parts(source, _PART_WORDS))
     return iter([_whole(name, source)])
@@ -127,7 +142,7 @@ def _live_words(name: str, source: Source) -> Iterator[LiveWord]:
 
 def read_live(path: PathLike, format: str | None = None) -> Iterator[LiveWord]:
     """The words of a file or a pipe, each as soon as it is final."""
-    name, source = _recognised(Source(path, read_lines(path), live=True), format)
+    name, source = _recognised(Source(path, _lines(path, format), live=True), format)
     first_times: list[tuple[float | None, float | None]] = []
     for word in _live_words(name, source):
         if name in _UNIT_UNSAID and len(first_times) < max(_LIVE_UNIT_CHECKS):

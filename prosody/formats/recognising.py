@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from prosody.acoustics.sources import AUDIO_SUFFIXES
 from prosody.formats import console, cues, recogs
 from prosody.formats.clock import CLOCK
 from prosody.formats.rows import Source
 from prosody.formats.tables.header import parse_header
 from prosody.formats.tables.reading import AUDACITY_LABEL, MAX_TITLE_LINES
-from prosody.plumbing.errors import at_line
+from prosody.plumbing.errors import ProsodyError, at_line
 
 _SUFFIXES = {
     name: name for name in ("csv", "ctm", "json", "mde", "nlp", "rttm", "srt", "stm", "textgrid", "tsv", "vtt")
@@ -45,6 +46,7 @@ _TABLE_ROWS = {
     "a time beside a comma": r"[^\W\d],\d+\.\d+(?:,|$)|^\d+\.\d+,\S",
     "a start and an end, early on": rf"^(?:\S+\s+)?[\[(]?{_TIME}s?(?:,\s*|\s*-+>?\s*){_TIME}s?(?:[\s,\]):]|$)",
     "two times between spaces": rf"^(?:\S+\s+){{0,3}}{_TIME}\s+{_TIME}(?:\s|$)",
+    "an arc of a lattice": r"^\d+\s+\d+\s+-?\d+\s[-\d\s\[\]]*\d\.\d+$",
     "a word and two counts": r"^\d+\s+\d+\s+\S+$|^\S+\s+\d+\s+\d+$",
     "a time before the text": rf"^[\[(]{CLOCK}[\])]|^{CLOCK}$|^\d+:\d\d:\d\d\S*\s",
 }
@@ -112,7 +114,10 @@ def identify_format(source: Source) -> tuple[str, Source]:
     """The format's name, and the source with all its lines still to be read."""
     if Path(source.path).is_dir():
         return "kaldi", source
-    if name := _SUFFIXES.get(Path(str(source.path).lower().removesuffix(".gz")).suffix[1:]):
+    suffix = Path(str(source.path).lower().removesuffix(".gz")).suffix
+    if suffix in AUDIO_SUFFIXES:
+        raise ProsodyError(f"{source.name} is audio; give a recogniser's transcript of it, and pass it with --audio")
+    if name := _SUFFIXES.get(suffix[1:]):
         return name, source
     lines = iter(source.lines)
     head = _head(lines, source.live)

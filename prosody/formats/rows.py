@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import at_line
 from prosody.plumbing.files import PathLike
@@ -94,6 +95,16 @@ class Channel(NamedTuple):
 
     def in_language(self, language: str | None) -> "Channel":
         return self._replace(language=language or self.language)
+
+
+def stated_channel(source: Source, field: Callable[[str], str | None], number: Callable[[str], int | None]) -> Channel:
+    """By the fields of our own JSON and TSV. `number` reads an audio channel's, with the format's own errors."""
+    name, heard = field("channel"), field("audio_channel")
+    if heard == ALL_CHANNELS_NAME or not (name or heard):
+        audio_channel: int | None = ALL_CHANNELS
+    else:
+        audio_channel = number(heard) if heard else None
+    return Channel(field("recording") or source.stem, name or "1", audio_channel, field("language"))
 
 
 class Passage(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from prosody.lattice import kaldi_binary
 from prosody.plumbing.errors import ProsodyError, at_line
-from prosody.plumbing.files import PathLike, not_utf8, read_lines
+from prosody.plumbing.files import PathLike, listed_path, not_utf8, read_lines
 
 SUFFIXES = {"slf": ".slf", "k2": ".pt", "k2-text": ".fsa.txt"}  # of the formats that are no archives
 _SPECIFIER = re.compile(r"(?P<kind>ark|scp)(?P<flags>(?:,\w+)*):(?P<path>.*)", re.DOTALL)
@@ -71,6 +71,4 @@ def scp_entries(path: str) -> Iterator[tuple[str, PathLike, int]]:
         if not (entry := re.fullmatch(r"(\S+)\s+(.*?[^|])(?::(\d{1,18}))?", line.strip())):
             raise at_line(path, number, "expected `key file[:offset]`; commands are not run")
         key, file, offset = entry.groups()
-        # Kaldi looks from the working directory; a folder that was moved has its files beside the list.
-        beside = Path(path).parent / file
-        yield key, beside if beside.exists() and not Path(file).exists() else file, int(offset or 0)
+        yield key, listed_path(file, Path(path).parent), int(offset or 0)

@@ -16,10 +16,11 @@ from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.outputs import PathLike, all_or_nothing, note_input
 
 __all__ = [
-    "PathLike", "not_utf8", "note_input", "open_bytes", "read_bytes", "read_lines", "read_text",
-    "write_bytes", "write_folder", "write_live", "write_text",
+    "LOOSE_BYTES", "PathLike", "listed_path", "not_utf8", "note_input", "open_bytes", "read_bytes", "read_lines",
+    "read_text", "write_bytes", "write_folder", "write_live", "write_text",
 ]  # fmt: skip
 
+LOOSE_BYTES = re.compile("[\udc80-\udcff]+")  # what is not UTF-8, as errors="surrogateescape" gives it
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d+)")
 
 
@@ -41,6 +42,12 @@ def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
         raise not_utf8(path) from None
 
 
+def listed_path(location: str, folder: Path) -> str:
+    """A file that a list in `folder` names: from the working directory, as Kaldi and Lhotse do, or else from there."""
+    beside = str(folder / location)
+    return beside if os.path.exists(beside) and not os.path.exists(location) else location
+
+
 def not_utf8(path: PathLike) -> ProsodyError:
     return ProsodyError(f"{path} is not UTF-8 text; convert it, for example with iconv -t UTF-8")
 
@@ -50,10 +57,10 @@ def read_bytes(path: PathLike) -> bytes:
         return stream.read()
 
 
-def read_lines(path: PathLike) -> Iterator[str]:
+def read_lines(path: PathLike, errors: str = "strict") -> Iterator[str]:
     """Lines as they arrive, so that pipes and large files work."""
     with open_bytes(path) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig")
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
         try:
             for line in text:  # noqa: UP028 (yield from would close standard input with the generator)
                 yield line

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -152,6 +153,7 @@ def api(text, *words):
         (api("¿Qué? नमस्ते।", "Qué", "नमस्ते"), ["¿Qué?", "नमस्ते।"]),
         ({"text": "HELLO", "tokens": ["HE", "LLO"], "timestamps": "[0.10, 0.20]"}, ["HELLO"]),
         ('start,end,text\n0,900," He said \\"go\\""\n', ["He", "said", '"go"']),
+        ("1\n00:00:01,000 --> 00:00:02,000\na well\n-known one.\n-yes\n", ["a", "well-known", "one.", "-yes"]),
         ("word,start\n we,0\nleft,1\n", ["we", "left"]),
         ("It rose from 1.5 to 2.5, or 1,200,300 in all; 3 more at 9:30.\n", None),
         ("3,400,000 people meet from 9:30 - 10:30; 2; or 3, and pay $1,200.50, in all 1,200,300\n", None),
@@ -174,6 +176,125 @@ def test_youtubes_rolling_cues_give_each_word_once(saved):
         "00:00:02.990 --> 00:00:03.000\nwe left\n \n\n00:00:03.000 --> 00:00:04.000\nwe left\nearly\n\n"
     )
     assert rows(prosody.read(saved(content))[0]) == [("we", 1.0, None), ("left", 1.5, 2.99), ("early", 3.0, 4.0)]
+
+
+def cues(*timed_texts):
+    return "WEBVTT\n\n" + "".join(
+        f"00:{start:06.3f} --> 00:{end:06.3f}\n{text}\n\n" for start, end, text in timed_texts
+    )
+
+
+def aws_item(content, start, end):
+    return {"content": content, "start_time": start, "end_time": end, "item_type": "pronunciation"}
+
+
+def aws_result(is_partial, *items):
+    return {"is_partial": is_partial, "alternatives": [{"transcript": "we left", "items": items}]}
+
+
+WE_LEFT = [("we", 1.0, 1.5), ("left", 2.0, 3.0)]
+STRETCH = [("we", 1.0, None), ("left", None, 3.0)]
+UNTIMED = [("we", None, None), ("left", None, None)]
+AWS_WORDS = [aws_item(*word) for word in WE_LEFT]
+GOOGLE_WORDS = [{"word": word, "startOffset": f"{start}s", "endOffset": f"{end}s"} for word, start, end in WE_LEFT]
+GOOGLE = {"results": [{"alternatives": [{"words": GOOGLE_WORDS}]}]}
+REALTIME = "conversation.item.input_audio_transcription"
+GREEN = '<font color="#00ff00">{}</font>'.format
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ([aws_result(True, AWS_WORDS[0]), aws_result(False, *AWS_WORDS)], WE_LEFT),
+        (
+            {"transcript": {"results": [aws_result(False, AWS_WORDS[0], {"Type": "speaker-change"}, AWS_WORDS[1])]}},
+            WE_LEFT,
+        ),
+        ({"transcript": GOOGLE, "inlineResult": {"transcript": GOOGLE}}, WE_LEFT),
+        ({"metadata": {"totalBilledDuration": "4s"}}, []),
+        ({"type": "final", "ts": 1, "end_ts": 3, "elements": [{"type": "text", "value": "we left"}]}, STRETCH),
+        ({"text": "we left", "languages": [{"code": "en"}], "usage": {"type": "duration", "seconds": 3}}, UNTIMED),
+        (
+            [
+                {"type": "session.created", "event_id": "1"},
+                {"type": f"{REALTIME}.delta", "event_id": "2", "delta": "we"},
+                {"type": f"{REALTIME}.completed", "event_id": "3", "transcript": "we left"},
+            ],
+            UNTIMED,
+        ),
+        ({"text": "", "segments": [], "nonspeech_sections": [{"start": 0, "end": 4}]}, []),
+        (cues((1, 1.5, f"{GREEN('we')} left"), (1.5, 2, "we left"), (2, 3, f"we {GREEN('left')}")), WE_LEFT),
+        (cues((1, 3, "we<00:01.500> <00:02.000>left")), WE_LEFT),
+        (cues((1, 2, "<u>no</u>"), (2, 3, "<u>no</u>"), (3, 4, "no")), [("no", at, at + 1) for at in (1, 2, 3)]),
+        (cues((1, 2, " \nno"), (2, 2.01, "no\n "), (5, 6, " \nno")), [("no", 1, 2), ("no", 5, 6)]),
+        (cues((1, 3, "oh<00:02.000><c> [&nbsp;__&nbsp;]</c>")), [("oh", 1, None), ("[__]", 2, 3)]),
+        (cues((1, 2, "238"), (2, 3, ",300\nor 12\n.5")), [("238,300", 1, 2), ("or", None, None), ("12.5", None, 3)]),
+        ("word,start,end\n,s,s\nwe,1,1.5\nleft,2,3\nTotal,3,4.5\n", WE_LEFT),
+        ("word,start,end,score\nwe,1,1.5,1\nleft,2,3,1\nTotal,,,2\n", WE_LEFT),
+        (
+            "word,start,end\nwe,1,1.5\nleft,2,3\nTotal,4,5\nTotal,,\n",
+            [*WE_LEFT, ("Total", 4, 5), ("Total", None, None)],
+        ),
+    ],
+)
+def test_what_tools_write_beside_their_words_adds_and_loses_none(saved, content, expected):
+    assert [row for transcript in prosody.read(saved(content)) for row in rows(transcript)] == expected
+    assert [(word.word, word.start, word.end) for word in read_live(saved(content))] == expected
+
+
+def test_a_google_batch_keeps_files_of_one_name_apart(saved):
+    files = {f"gs://b/{day}/call.wav": {"transcript": GOOGLE} for day in (1, 2)}
+    read = prosody.read(saved({"results": files}))
+    assert [(t.recording, rows(t)) for t in read] == [("call", WE_LEFT), ("gs://b/2/call.wav", WE_LEFT)]
+
+
+@pytest.mark.parametrize("one_segment", [True, False])
+@pytest.mark.parametrize(
+    ("text", "cuts", "expected"),
+    [
+        (" Grüße dich", [0, 4, 8, 13], [("Grüße", 0, 2), ("dich", 2, 3)]),
+        ("雨です", [0, 2, 3, 9], [("雨", 0, 2), ("です", 2, 3)]),
+    ],
+)
+def test_whisper_cpps_tokens_may_cut_a_character(tmp_path, one_segment, text, cuts, expected):
+    parts = [text.encode()[first:stop].decode(errors="surrogateescape") for first, stop in pairwise(cuts)]
+    tokens = [{"text": part, "offsets": {"from": 1000 * at, "to": 1000 * (at + 1)}} for at, part in enumerate(parts)]
+    segments = [{"text": text, "offsets": {"from": 0, "to": 3000}, "tokens": tokens}] if one_segment else tokens
+    written = json.dumps({"transcription": segments}, indent="\t", ensure_ascii=False)
+    (tmp_path / "a.json").write_bytes(written.encode(errors="surrogateescape"))
+    assert rows(prosody.read(tmp_path / "a.json")[0]) == expected
+
+
+@pytest.mark.parametrize("indent", [None, "\t"])
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_other_json_must_be_utf8(tmp_path, encoding, indent):
+    (tmp_path / "a.json").write_text(json.dumps({"text": "Grüße"}, indent=indent, ensure_ascii=False), encoding)
+    with pytest.raises(prosody.ProsodyError, match=r"a\.json is not UTF-8"):
+        prosody.read(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("tokens", "stamps", "starts"),
+    [
+        ([" WE", " ", " LEFT", " NOW"], [0.4, 0.7, 0.74, 1.2, 1.6], [0.4, 1.2, 1.6]),
+        ([" WE", " EAR", "LY", " LE", "FT"], [0.4, 0.7, 1.5, 1.6, 2.4, 2.5], [0.4, 1.5, 2.4]),
+        ([" WE", " LEFT", " EAR", "LY"], [0.4, 0.7, 1.0, 1.3, 1.9], [0.4, 0.7, 1.0]),
+    ],
+)
+def test_the_time_of_sherpas_dropped_unk_goes_to_no_word(saved, caplog, tokens, stamps, starts):
+    assert prosody.read(saved({"tokens": tokens, "timestamps": stamps}))[0].start.tolist() == starts
+    assert "dropped an <unk>" in caplog.text
+
+
+def test_milliseconds_with_a_point_between_thousands_are_refused(saved):
+    with pytest.raises(prosody.ProsodyError, match="thousands separators"):
+        prosody.read(saved("word;start (ms);end (ms)\nwe;1.100;1.500\n"))
+    assert rows(prosody.read(saved("word,start_ms,end_ms\nwe,500.000,1500.000\n"))[0]) == [("we", 0.5, 1.5)]
+
+
+def test_speakers_that_pandas_made_floats_keep_their_numbers(saved):
+    words = [{"word": "we", "speaker": speaker} for speaker in (0, 0.0, float("nan"))]
+    assert prosody.read(saved(words))[0].speakers == ["0", "0", ""]
 
 
 @pytest.mark.parametrize(
@@ -200,6 +321,7 @@ def test_a_tables_unit_is_found(saved, content):
         ("we,0.5,0.8\nleft,0.8,1.1\n", "line 1: this looks like a table"),
         ("0.5 0.8 we\n0.8 1.1 left\n", "line 1: this looks like a table"),
         ("Wort\tAnfang\nwir\t0,5\ngingen\t0,8\n", "looks like a table"),
+        ("0 1 4 [ 1 ] -0.1\n1 2 5 2 -0.5\n2\n", "looks like a table"),
         ("[00:01.50] we left\n", "timed text"),
         ("word,speaker,Anfang,Ende\nwe,jo,0.5,0.8\n", "'Anfang' seems to hold times"),
         ('word,start\n"we,0.5\n', "a quote is not closed"),
@@ -209,6 +331,8 @@ def test_a_tables_unit_is_found(saved, content):
         ({"audio_filepath": "a.wav", "text": "we", "word": [{"word": "we", "start_offset": 6}]}, "count frames"),
         ({"segments": [{"words": [{"word": 3}]}]}, "`word` is 3, where text belongs"),
         ({"audio_url": "a", "status": "error", "error": "no audio"}, "the report `no audio`"),
+        ({"name": "1", "metadata": {"@type": "type.googleapis.com/google.cloud.speech.v2.X"}}, "not done"),
+        ({"type": f"{REALTIME}.failed", "error": {"message": "no audio"}}, "the report `no audio`"),
         ("{'text': 'we'}", "json.dump"),
         ("r A * * <ALT_BEGIN>\nr A 0 1 we\n", "has no <ALT_END>"),
         ("WEBVTT\n\n00:01.000 --> soon\nwe\n", "line 3: expected a cue's times"),
@@ -219,6 +343,11 @@ def test_a_tables_unit_is_found(saved, content):
 def test_what_is_not_understood_is_refused_with_its_cause(saved, reader, content, message):
     with pytest.raises(prosody.ProsodyError, match=f"input.*{re.escape(message)}"):
         reader(saved(content))
+
+
+def test_audio_in_place_of_a_transcript_is_named_as_such(talk, tmp_path):
+    with pytest.raises(prosody.ProsodyError, match="is audio; give a recogniser's transcript"):
+        prosody.read(tmp_path / "talk.wav")
 
 
 def test_streams_name_what_they_cannot_take(saved, monkeypatch):

@@ -10,6 +10,7 @@ from prosody.formats.recognisers.fields import (
     channel_index,
     entries,
     folded,
+    has_any,
     label,
     number,
     section,
@@ -17,22 +18,27 @@ from prosody.formats.recognisers.fields import (
 )
 from prosody.formats.rows import Channel, Passage, Source, Word
 
+_JOB_KEYS = {"items", "transcripts", "channellabels"}
+_TELLING_KEYS = {"transcriptevent", "transcriptionjob", "ispartial"}
+
 
 def recognises(result: Entry) -> bool:
-    job, event = result.get("results"), result.get("Transcript")
-    if isinstance(job, dict):
-        return not {"items", "transcripts", "channel_labels"}.isdisjoint(job)
-    return (isinstance(event, dict) and "Results" in event) or not {"TranscriptEvent", "TranscriptionJob"}.isdisjoint(
-        result
-    )
+    if isinstance(job := result.get("results"), dict):
+        return has_any(job, _JOB_KEYS)
+    event = result.get("Transcript") or result.get("transcript")
+    if isinstance(event, dict) and isinstance(listed := folded(event).get("results"), list):
+        return all(has_any(part, _TELLING_KEYS) for part in listed[:1])  # Google has `transcript.results` too
+    return has_any(result, _TELLING_KEYS)
 
 
 def _words(listed: list[Entry], speakers: dict[float | None, str | None]) -> list[Word]:
     marked = MarkedWords()
     for item in map(folded, listed):
-        chosen = best(item) or item
+        chosen, kind = best(item) or item, item.get("type") or item.get("itemtype")
+        if kind == "speaker-change":
+            continue
         content = string(chosen, "content", required=True)
-        if item.get("type") == "punctuation":
+        if kind == "punctuation":
             marked.add_mark(content)
         else:
             start, end = number(item, "starttime"), number(item, "endtime")
@@ -60,14 +66,22 @@ def _job_passages(job: Entry, channel: Channel) -> Iterator[Passage]:
         yield Passage(channel, words or text_words(string(best(job, "transcripts"), "transcript")))
 
 
+def _stream_results(message: Entry) -> list[Entry]:
+    """Of an event, with the service's keys or the Python SDK's. People also log the results one by one."""
+    event = folded(section(message, "transcriptevent")) or message
+    if "ispartial" in event:
+        return [event]
+    return [folded(result) for result in entries(folded(section(event, "transcript")), "results")]
+
+
 def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:
     channel = Channel(source.stem)
-    for result in results:
-        if "TranscriptionJob" in result:
+    for result in map(folded, results):
+        if "transcriptionjob" in result:
             raise Unreadable("this describes an Amazon Transcribe job; download the file at its TranscriptFileUri")
         if "results" in result:
             yield from _job_passages(section(result, "results"), channel)
-        for part in entries(section(section(result, "TranscriptEvent") or result, "Transcript"), "Results"):
-            if not part.get("IsPartial"):
-                heard = _labelled(channel, label(part, "ChannelId")).in_language(label(part, "LanguageCode"))
-                yield Passage(heard, _words(entries(best(part, "Alternatives"), "Items"), {}))
+        for part in _stream_results(result):
+            if not part.get("ispartial"):
+                heard = _labelled(channel, label(part, "channelid")).in_language(label(part, "languagecode"))
+                yield Passage(heard, _words(entries(folded(best(part)), "items"), {}))

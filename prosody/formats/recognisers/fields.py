@@ -3,6 +3,8 @@
 import json
 import math
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from prosody.formats.rows import LARGEST_NUMBER, Passage
@@ -84,6 +86,8 @@ def label(entry: Entry, key: str) -> str | None:
     value = entry.get(key)
     if isinstance(value, dict | list):
         raise wrong(key, value, "a name")
+    if isinstance(value, float):  # pandas makes floats of a column of numbers that has gaps
+        return None if math.isnan(value) else str(value).removesuffix(".0")
     return None if value is None or value == "" else str(value)
 
 
@@ -112,9 +116,26 @@ def best(entry: Entry, key: str = "alternatives") -> Entry:
     return next(iter(entries(entry, key)), {})
 
 
+@lru_cache(maxsize=1024)
+def _folded_key(key: str) -> str:
+    return key.replace("_", "").lower()
+
+
 def folded(entry: Entry) -> Entry:
     """With `startTime`, `StartTime` and `start_time` all as `starttime`: each client library has its own style."""
-    return {key.replace("_", "").lower(): value for key, value in entry.items()}
+    return {_folded_key(key): value for key, value in entry.items()}
+
+
+def has_any(value: object, folded_keys: set[str]) -> bool:
+    return isinstance(value, dict) and not folded_keys.isdisjoint(map(_folded_key, value))
+
+
+class FileNames(dict[str, str]):
+    """Recordings are named as their audio files. A later file of the same name, from another folder, keeps its path."""
+
+    def recording(self, path: str) -> str:
+        stem = PurePosixPath(path).stem
+        return stem if self.setdefault(stem, path) == path else path
 
 
 def failed(reason: Any) -> Unreadable:

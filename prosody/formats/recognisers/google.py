@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from prosody.formats.pieces import text_words
 from prosody.formats.recognisers.fields import (
     Entry,
+    FileNames,
     Unreadable,
     as_number,
     best,
@@ -14,6 +14,7 @@ from prosody.formats.recognisers.fields import (
     entries,
     failed,
     folded,
+    has_any,
     label,
     number,
     section,
@@ -25,22 +26,35 @@ from prosody.transcripts.spacing import has_unspaced
 
 _RESPONSE_KEYS = {"totalbilledtime", "totalbilledduration", "speecheventtype"}
 _RESULT_KEYS = {"alternatives", "resultendtime", "resultendoffset"}
-_FILE_KEYS = {"transcript", "inlineresult", "cloudstorageresult", "uri", "error"}
+_FILE_RESULT_KEYS = {"inlineresult", "cloudstorageresult"}
+_FILE_KEYS = {"transcript", "uri", "error", *_FILE_RESULT_KEYS}
+_OPERATION = "type.googleapis.com/google.cloud.speech."
 
 
-def _has(value: object, keys: set[str]) -> bool:
-    return isinstance(value, dict) and not keys.isdisjoint(folded(value))
+def _is_operation(result: Entry) -> bool:
+    about = result.get("metadata")
+    return isinstance(about, dict) and str(about.get("@type")).startswith(_OPERATION)
+
+
+def _is_file_result(result: Entry) -> bool:
+    return has_any(result, _FILE_RESULT_KEYS) or has_any(result.get("transcript"), {"results"})
 
 
 def recognises(result: Entry) -> bool:
     listed, response = result.get("results"), result.get("response")
     if isinstance(listed, list):
-        return all(_has(part, _RESULT_KEYS) for part in listed[:1])
+        return all(has_any(part, _RESULT_KEYS) for part in listed[:1])
     if isinstance(listed, dict):
-        return any(_has(part, _FILE_KEYS) for part in listed.values())
+        return any(has_any(part, _FILE_KEYS) for part in listed.values())
     if isinstance(result.get("alternatives"), list):
-        return any(_has(part, {"transcript", "words"}) for part in result["alternatives"])
-    return _has(response, {"results", *_RESPONSE_KEYS}) or _has(result, _RESPONSE_KEYS)
+        return any(has_any(part, {"transcript", "words"}) for part in result["alternatives"])
+    return (
+        has_any(response, {"results", *_RESPONSE_KEYS})
+        or has_any(result, _RESPONSE_KEYS)
+        or _is_file_result(result)
+        or has_any(result.get("metadata"), _RESPONSE_KEYS)
+        or _is_operation(result)
+    )
 
 
 def _time(entry: Entry, edge: str) -> float | None:
@@ -97,25 +111,34 @@ class _Heard:
         return Passage(self.channel, words)
 
 
-def _recordings(response: Entry, source: Source) -> Iterator[tuple[str, list[Entry]]]:
+def _file_results(file: Entry) -> list[Entry]:
+    """Those of one audio file in a batch."""
+    if reason := section(file, "error").get("message"):
+        raise failed(reason)
+    transcript = section(section(file, "inlineresult") or file, "transcript")
+    stored_at = string(section(file, "cloudstorageresult"), "uri") or string(file, "uri")
+    if stored_at and not transcript:
+        raise Unreadable(f"the transcript is in Cloud Storage; download {stored_at}, and read that file")
+    return entries(transcript, "results")
+
+
+def _recordings(response: Entry, source: Source, names: FileNames) -> Iterator[tuple[str, list[Entry]]]:
+    if _is_operation(response) and "response" not in response:
+        raise failed(section(response, "error").get("message", "not done"))
     response = section(response, "response") or response
-    if not isinstance(response.get("results"), dict):
+    if isinstance(files := response.get("results"), dict):
+        yield from ((names.recording(uri), _file_results(folded(section(files, uri)))) for uri in files)
+    elif _is_file_result(response):
+        yield source.stem, _file_results(folded(response))
+    else:
         yield source.stem, [response] if "alternatives" in response else entries(response, "results")
-        return
-    for uri in response["results"]:
-        file = folded(section(response["results"], uri))
-        if reason := section(file, "error").get("message"):
-            raise failed(reason)
-        transcript = section(section(file, "inlineresult") or file, "transcript")
-        if not transcript and not {"uri", "cloudstorageresult"}.isdisjoint(file):
-            raise Unreadable(f"the transcript of {uri} is in Cloud Storage; download it, and read that file")
-        yield PurePosixPath(uri).stem, entries(transcript, "results")
 
 
 def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:
     heard: dict[tuple[str, str], _Heard] = {}
+    names = FileNames()
     for response in results:
-        for recording, parts in _recordings(response, source):
+        for recording, parts in _recordings(response, source, names):
             for part in map(folded, parts):
                 if not part.get("isfinal", "stability" not in part):
                     continue

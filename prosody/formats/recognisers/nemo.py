@@ -1,10 +1,9 @@
 """NeMo manifests: a line for each audio file, or for a stretch of one."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 
 from prosody.formats.pieces import text_words
-from prosody.formats.recognisers.fields import Entry, Unreadable, entries, label, later, number, string
+from prosody.formats.recognisers.fields import Entry, FileNames, Unreadable, entries, label, later, number, string
 from prosody.formats.respelling import with_marks_of
 from prosody.formats.rows import Channel, Passage, Source, Word
 
@@ -44,11 +43,9 @@ def _words(result: Entry, offset: float) -> list[Word]:
 
 
 def _at_offsets(results: Iterable[Entry]) -> Iterator[tuple[float, Passage]]:
-    paths: dict[str, str] = {}
+    names = FileNames()
     for result in results:
-        path = string(result, "audio_filepath", required=True).replace("\\", "/")
-        stem = PurePosixPath(path).stem
-        recording = stem if paths.setdefault(stem, path) == path else path  # files of one name in several folders
+        recording = names.recording(string(result, "audio_filepath", required=True).replace("\\", "/"))
         language = label(result, "target_lang") or label(result, "lang") or label(result, "source_lang")
         offset = number(result, "offset") or 0.0
         yield offset, Passage(Channel(recording, language=language), _words(result, offset))

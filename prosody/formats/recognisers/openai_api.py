@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from prosody.formats.pieces import join_pieces, text_words
-from prosody.formats.recognisers.fields import Entry, entries, label, string
+from prosody.formats.recognisers.fields import Entry, best, entries, failed, label, section, string
 from prosody.formats.recognisers.own import channel_of
 from prosody.formats.recognisers.word_list import keeps_spaces, listed_pieces, stripped, times
 from prosody.formats.respelling import as_in_text, resembles
 from prosody.formats.rows import Passage, Source, Word
 
-_EVENT = "transcript.text."
+_EVENTS = ("transcript.text.", "conversation.item.input_audio_transcription.")  # of a file, and of the Realtime API
 
 
 def recognises(result: Entry) -> bool:
-    if str(result.get("type")).startswith(_EVENT):
+    event = str(result.get("type"))
+    if event.startswith(_EVENTS) or ("event_id" in result and "." in event):  # a session has many other events
         return True
     is_whole = "start" not in result and not {"task", "duration", "segments", "text"}.isdisjoint(result)
     return is_whole and bool(result.get("words")) and not any(s.get("words") for s in entries(result, "segments"))
@@ -32,12 +33,17 @@ def _words(result: Entry) -> list[Word]:
 def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:
     had_segments = False
     for result in results:
-        channel, event = channel_of(result, source).in_language(label(result, "language_code")), result.get("type")
-        if event == f"{_EVENT}segment":
+        language = label(result, "language_code") or label(best(result, "languages"), "code")
+        channel, event = channel_of(result, source).in_language(language), str(result.get("type"))
+        step = event.rpartition(".")[2] if event.startswith(_EVENTS) else None
+        if step == "failed":
+            raise failed(section(result, "error").get("message", "error"))
+        if step == "segment":
             had_segments = True
             yield Passage(channel, text_words(string(result, "text"), *times(result), None, label(result, "speaker")))
-        elif event == f"{_EVENT}done":
-            yield Passage(channel, [] if had_segments else text_words(string(result, "text")))
+        elif step in ("done", "completed"):
+            text = string(result, "text") or string(result, "transcript")
+            yield Passage(channel, [] if had_segments else text_words(text))
             had_segments = False
-        elif event != f"{_EVENT}delta":
+        elif step is None and result.get("words"):
             yield Passage(channel, _words(result))

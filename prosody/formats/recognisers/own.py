@@ -1,12 +1,12 @@
 """Our own JSON: a whole file, or a stream's line for each sentence."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
-from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.recognisers.fields import Entry, channel_index, entries, label, number, string, wrong
-from prosody.formats.rows import Channel, Passage, Source, Word
+from prosody.formats.rows import Channel, Passage, Source, Word, stated_channel
 from prosody.transcripts.labels import COLUMNS
-from prosody.transcripts.transcript import ALL_CHANNELS, UNIT_NAMES, Unit
+from prosody.transcripts.transcript import UNIT_NAMES, Unit
 
 
 def recognises(result: Entry) -> bool:
@@ -15,12 +15,7 @@ def recognises(result: Entry) -> bool:
 
 def channel_of(result: Entry, source: Source) -> Channel:
     """By our keys, which users also add to their recognisers' results."""
-    name, heard = label(result, "channel"), result.get("audio_channel")
-    if heard == ALL_CHANNELS_NAME or (name is None and heard is None):
-        audio_channel: int | None = ALL_CHANNELS
-    else:
-        audio_channel = channel_index("audio_channel", heard)
-    return Channel(label(result, "recording") or source.stem, name or "1", audio_channel, label(result, "language"))
+    return stated_channel(source, partial(label, result), partial(channel_index, "audio_channel"))
 
 
 def _word(entry: Entry) -> Word:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from prosody.formats.pieces import MarkedWords, text_words
+from prosody.formats.pieces import MarkedWords, text_words, within
 from prosody.formats.recognisers.fields import Entry, entries, label, number, section, string
 from prosody.formats.rows import Channel, Passage, Source, Word
 
@@ -26,7 +26,7 @@ def _words(monologue: Entry) -> list[Word]:
             who = label(element, "speaker_id") or speaker
             marked.add(text_words(value, start, end, number(element, "confidence"), who))
         after_space = value[-1:].isspace()
-    return marked.words
+    return within(marked.words, number(monologue, "ts"), number(monologue, "end_ts"))
 
 
 def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:

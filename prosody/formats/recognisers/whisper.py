@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from prosody.formats.pieces import as_one_word, join_pieces, text_pieces
-from prosody.formats.recognisers.fields import Entry, Unreadable, entries, label, string
+from prosody.formats.pieces import as_one_word, join_pieces, text_pieces, within
+from prosody.formats.recognisers.fields import Entry, Unreadable, best, entries, label, string
 from prosody.formats.recognisers.own import channel_of
 from prosody.formats.recognisers.word_list import keeps_spaces, listed_pieces, stripped, times
 from prosody.formats.respelling import with_marks_of
@@ -14,6 +14,7 @@ from prosody.formats.rows import Channel, Passage, Source, Word
 
 _SEGMENT_KEYS = ("segments", "sentences", "chunks")
 _WORD_KEYS = ("words", "word_segments")
+_NO_WORDS = ("logprobs", "languages", "chars", "nonspeech_sections")  # the OpenAI API's, WhisperX's and stable-ts's
 _REST_OF_A_WORD = re.compile(r"[.,:]\d|['’-][a-z]|[.,?!%]+$")
 
 
@@ -24,7 +25,7 @@ def recognises(result: Entry) -> bool:
 def _check_no_other_words(segment: Entry) -> None:
     """Text alone is read only if no timed words lie beside it, under a name that we do not know."""
     for key, value in segment.items():
-        if isinstance(value, list) and value and isinstance(value[0], dict) and key not in ("logprobs", "chars"):
+        if isinstance(value, list) and value and isinstance(value[0], dict) and key not in _NO_WORDS:
             raise Unreadable(f"the list `{key[:40]}` is of no known recogniser; if it has the words, name it `words`")
 
 
@@ -36,11 +37,7 @@ def _segment_words(segment: Entry) -> list[Word]:
             _check_no_other_words(segment)
         return list(join_pieces(text_pieces(Word(text, *times(segment), speaker=speaker))))
     words = list(join_pieces(pieces)) if keeps_spaces(pieces) else with_marks_of(stripped(pieces), text)
-    if words and "start" in segment and all(word.start is None for word in words):  # WhisperX could not align it
-        start, end = times(segment)
-        words[0] = words[0]._replace(start=start)
-        words[-1] = words[-1]._replace(end=end)
-    return words
+    return within(words, *times(segment)) if "start" in segment else words  # WhisperX may fail to align a segment
 
 
 def _continues(last: Word, first: Word) -> bool:
@@ -72,7 +69,7 @@ def _result_words(result: Entry) -> list[Word]:
 def _channel(result: Entry, source: Source) -> Channel:
     info = result.get("info")  # faster-whisper's, as people save it beside the segments
     language = label(info, "language") if isinstance(info, dict) else label(result, "language_code")
-    return channel_of(result, source).in_language(language)
+    return channel_of(result, source).in_language(language or label(best(result, "languages"), "code"))
 
 
 def passages(results: Iterable[Entry], source: Source) -> Iterator[Passage]:

@@ -1,6 +1,8 @@
 """Reading tables by their header: ours, Whisper's, whisper.cpp's, MFA's, Rev's .nlp, and any with the usual names."""
 
 import csv
+import logging
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,9 +14,8 @@ import numpy as np
 
 from prosody.formats.checks import are_milliseconds
 from prosody.formats.clock import CLOCK, clock_seconds
-from prosody.formats.output import ALL_CHANNELS_NAME
 from prosody.formats.pieces import join_pieces, text_pieces, text_words
-from prosody.formats.rows import Channel, Passage, Source, Word, transcripts_of
+from prosody.formats.rows import Channel, Passage, Source, Word, stated_channel, transcripts_of
 from prosody.formats.tables.header import TIMES, Header, parse_header
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.transcripts.labels import COLUMNS
@@ -28,6 +29,8 @@ _UNKNOWN = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", ".", "*", "<na>
 _CLOCK = re.compile(CLOCK)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. \u00a0\u202f']\d{3})+")
 _THOUSANDS_POINT = re.compile(r"(?<!\S)\d{3} (\d{1,2}\.\d{3})(?!\S)")  # as in 800, then 1.100
+_POINT_IN_THOUSANDS, _PLAIN_MILLISECONDS = re.compile(r"[1-9]\d{0,2}\.\d{3}"), re.compile(r"\d{4}|^0\.")
+_TOTAL = re.compile(r"(?:(?:Grand |Sub)?[Tt]otal|TOTAL|Sum|SUM|Summe|Gesamt|Ergebnis):?")
 _NUMERIC = re.compile(r"\d[\d.,:]*")
 _TIME_NAME = re.compile(r"start|begin|end|time|onset|offset", re.IGNORECASE)
 _BACKSLASHED = re.compile(r'\d+,\d+,(?:[^,"]*,)?"(?:[^"\\]|\\["\\])*"\s*')  # as older whisper.cpp quotes
@@ -80,6 +83,8 @@ def _rows(source: Source, header: Header, lines: Iterator[tuple[int, str]]) -> I
             if len(cells) <= spoken or "".join(cells[width:]).strip():
                 problem = f"expected {width} fields, as in the header; quote a field that holds {header.delimiter!r}"
                 raise at_line(source.name, number, problem)
+            if not cells[spoken] and not any(map(str.isdigit, "".join(cells))):  # units, or a note
+                continue
             cells += [""] * (width - len(cells))
             yield Row(number, {role: cells[place] for role, place in header.columns.items()}, cells)
     except csv.Error:
@@ -138,13 +143,10 @@ def _word(source: Source, header: Header, row: Row) -> Word:
 
 
 def _channel(source: Source, row: Row) -> Channel:
-    name, heard = row.cells.get("channel", "").strip(), row.cells.get("audio_channel", "").strip()
-    if heard == ALL_CHANNELS_NAME or not (name or heard):
-        audio_channel: int | None = ALL_CHANNELS
-    else:
-        audio_channel = abs(int(source.number(row.line, heard, "audio_channel"))) if heard else None
-    recording = row.cells.get("recording", "").strip() or source.stem
-    return Channel(recording, name or "1", audio_channel, row.cells.get("language", "").strip() or None)
+    def number(heard: str) -> int:
+        return abs(int(source.number(row.line, heard, "audio_channel")))
+
+    return stated_channel(source, lambda role: row.cells.get(role, "").strip() or None, number)
 
 
 def _check_times_are_found(source: Source, header: Header, row: Row) -> None:
@@ -158,14 +160,40 @@ def _check_times_are_found(source: Source, header: Header, row: Row) -> None:
             raise ProsodyError(f"{source.name}: {problem}; name the times `start` and `end`, or remove them")
 
 
+def _unclear_point(source: Source, time: str) -> ProsodyError:
+    problem = f"the point in the time {time} may mark decimals or thousands"
+    return ProsodyError(f"{source.name}: {problem}; save the table without thousands separators")
+
+
+def _check_named_milliseconds(source: Source, header: Header, sample: list[Row]) -> None:
+    times = [row.cells[role].strip() for row in sample for role in sorted(header.in_milliseconds)]
+    unclear = next(filter(_POINT_IN_THOUSANDS.fullmatch, times), None)
+    if unclear and not source.live and not any(map(_PLAIN_MILLISECONDS.search, times)):
+        raise _unclear_point(source, unclear)
+
+
+def _without_totals(source: Source, header: Header, rows: Iterable[Row]) -> Iterator[Row]:
+    """A spreadsheet's row `Total` has the sum of the starts, or sums only in other columns. The word has neither."""
+    starts, count = 0.0, 0
+    for row in rows:
+        start = _number(source, row, "start", "start" in header.in_milliseconds)
+        if count > 1 and _TOTAL.fullmatch(row.everything[0].strip()):
+            has_numbers = any(_NUMERIC.fullmatch(cell.strip()) for cell in row.everything)
+            if (has_numbers and start is None) or (start and math.isclose(start, starts, rel_tol=1e-4)):
+                logging.getLogger("prosody").warning(f"{source.name}, line {row.line}: a row of sums is left out")
+                continue
+        if start is not None:
+            starts, count = starts + start, count + 1
+        yield row
+
+
 def _with_units(source: Source, header: Header, sample: list[Row]) -> Header:
     """Whisper's `start end text` are milliseconds. People write seconds under the same header."""
     if not header.is_whispers or any(":" in row.cells["start"] for row in sample):
         return header
     times = " ".join(row.cells[role] for row in sample for role in ("start", "end"))
     if mixed := _THOUSANDS_POINT.search(times):
-        problem = f"the time {mixed[1]} may be seconds or milliseconds; save the table without thousands separators"
-        raise ProsodyError(f"{source.name}: {problem}")
+        raise _unclear_point(source, mixed[1])
     counted = header._replace(in_milliseconds={"start", "end"})
     words = [word for row in sample for word in text_pieces(_word(source, counted, row)) if word.word.strip()]
     edges = np.array([(word.start, word.end) for word in words], float).reshape(-1, 2) * 1000
@@ -223,11 +251,14 @@ def passages(source: Source) -> Iterator[Passage]:
     if not (sample := list(islice(rows, 1))):
         return
     _check_times_are_found(source, header, sample[0])
-    if header.is_whispers or sample[0].cells[header.spoken][:1].isspace():
+    if not source.live or header.is_whispers or sample[0].cells[header.spoken][:1].isspace():
         sample += islice(rows, (_LIVE_SAMPLE_ROWS if source.live else _SAMPLE_ROWS) - 1)
+    _check_named_milliseconds(source, header, sample)
     header = _with_units(source, header, sample)
     has_pieces = _has_pieces(header, sample)
-    for channel, group in groupby(chain(sample, rows), lambda row: _channel(source, row)):
+    for channel, group in groupby(
+        _without_totals(source, header, chain(sample, rows)), lambda row: _channel(source, row)
+    ):
         if has_pieces:
             yield Passage(
                 channel, join_pieces(part for row in group for part in text_pieces(_word(source, header, row)))
