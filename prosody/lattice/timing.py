@@ -33,8 +33,9 @@ _RARE = {"kaldi": (0.02, 0.04), "k2": (0.03, 0.06, 0.08)}
 _PADDING, _CLOSE, _LOOSE = 0.13, 0.03, 0.2
 
 # The median time from a word's start to the next one's, for each of its letters and the space after it.
-# English earnings calls have 0.04 to 0.075 s.
+# A hundred words of calls, interviews, read books or Czech speeches have 0.04 to 0.075 s.
 _FASTEST, _SLOWEST, _SLOWEST_EVER = 0.033, 0.09, 0.2
+_SLOW = 0.075  # speech is more often twice as fast than slower than this
 _USUAL_LETTERS = 4
 _LETTERS_IN_A_SYLLABLE = 3
 _FEW_WORDS, _ENOUGH_WORDS = 4, 20
@@ -153,9 +154,9 @@ class _Sample:
         if len(rates) < _FEW_WORDS:
             return common[0]
         rate = float(np.median(rates))
-        for shift in common:
-            if _FASTEST <= rate * shift <= (_SLOWEST_EVER if shift == min(common) else _SLOWEST):
-                return shift
+        fitting = [s for s in common if _FASTEST <= rate * s <= (_SLOWEST_EVER if s == min(common) else _SLOWEST)]
+        if fitting:
+            return next((shift for shift in fitting if rate * shift <= _SLOW), fitting[0])
         return common[0] if len(rates) < _ENOUGH_WORDS else None
 
     def _compared(self, lengths: Lengths) -> tuple[Array, Array]:

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from prosody.formats.segments import Segment
 from prosody.lattice.archive import Archive
 from prosody.lattice.boundaries import _cut_log_odds
+from prosody.lattice.surroundings import Surroundings
+from prosody.lattice.timing import work_out
 
 SPOKEN = timed(TALK)
 CUTS = (0, 3, 11, 16, len(SPOKEN))  # 11 is inside a sentence
@@ -148,6 +150,21 @@ def test_the_speaking_rate_tells_a_chain_model_from_others(tmp_path_factory, shi
     segments = decode(shift, path=path, spoken=spoken)
     for lattice in Archive().read(path):
         assert lattice.time[-1] == pytest.approx(segments[lattice.key].end - segments[lattice.key].start)
+
+
+@pytest.mark.parametrize("shift", [0.04, 0.02])
+@pytest.mark.parametrize("letter_seconds", [0.04, 0.055, 0.07])
+def test_the_speaking_rate_tells_k2s_usual_shifts_apart(tmp_path, shift, letter_seconds):
+    start = np.arange(31) * 10 * letter_seconds
+    decode(
+        shift,
+        path=tmp_path / "lat.1",
+        spoken=SPOKEN.from_words(["wonderful"] * 30, start[:-1], start[1:]),
+        cuts=(0, 30),
+    )
+    archive = Archive()
+    lattices = list(archive.read(tmp_path / "lat.1"))
+    assert work_out(lattices, archive.symbols, "k2", Surroundings([])).frame_shift == shift
 
 
 def test_times_are_unknown_where_nothing_tells_the_frame_shift(cli):
