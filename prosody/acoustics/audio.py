@@ -54,7 +54,7 @@ def open_audio(source: AudioSource) -> Iterator[Sound]:
             sound = stack.enter_context(open_container(path, source.path))
         if not MIN_RATE <= sound.rate <= MAX_RATE:
             raise ProsodyError(f"{source.path} has {sound.rate} samples a second; resample to 16 kHz")
-        if sound.channels > 1 and (source.channel or 0) >= sound.channels:
+        if max(source.channels_of(sound.channels)) >= sound.channels:
             raise ProsodyError(f"{source.path} has {sound.channels} channels, fewer than the words name")
         yield sound
 

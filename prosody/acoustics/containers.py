@@ -25,6 +25,7 @@ _BATCH = 1 << 16  # samples converted at a time
 _XING_HEADER = re.compile(rb"(?:Xing|Info)\0\0\0[\x01\x03\x05\x07\x09\x0b\x0d\x0f](?P<frames>.{4})", re.DOTALL)
 _LONGEST_MP3_FRAME = 1441  # bytes
 _MP3_PADDING = 5  # frames that an encoder may add around the sound
+_AAC_PADDING = 2048  # samples that fill up the last frame
 
 
 @contextmanager
@@ -87,6 +88,18 @@ def _blocks(frames: Iterator[Any], rate: int, layout: Any) -> Iterator[Array]:
                 yield converted.to_ndarray().reshape(-1, layout.nb_channels)
 
 
+def _without_padding(blocks: Iterator[Array], stated: int, most: int) -> Iterator[Array]:
+    """Up to the stated number of samples, unless more follow than an encoder adds. Newer FFmpegs stop there too."""
+    beyond, left = [], stated
+    for block in blocks:
+        if left > 0:
+            yield block[:left]
+        if left < len(block):
+            beyond.append(block[max(left, 0) :])
+        if (left := left - len(block)) < -most:
+            yield from chain(beyond, blocks)
+
+
 @contextmanager
 def open_container(path: str, name: str) -> Iterator[Sound]:
     with _open(path, name) as (container, stream):
@@ -94,6 +107,8 @@ def open_container(path: str, name: str) -> Iterator[Sound]:
         if (first := next(frames, None)) is None:
             raise undecodable(name)
         blocks = _blocks(chain([first], frames), first.sample_rate, first.layout)
+        if container.format.name.startswith("mov") and (stated := _stated_seconds(container)):
+            blocks = _without_padding(blocks, round(stated * first.sample_rate), _AAC_PADDING)
         yield Sound(first.sample_rate, first.layout.nb_channels, blocks)
 
 

@@ -45,9 +45,7 @@ def _decoded_file(command: str) -> AudioSource | None:
         return None
     if not channels:
         return AudioSource(path)
-    if len(channels) == 1:
-        return AudioSource(path, channels[0])
-    return AudioSource(path, ALL_CHANNELS) if channels == list(range(len(channels))) else None
+    return AudioSource(path, channels[0] if len(channels) == 1 else tuple(channels))
 
 
 def _words(command: str) -> list[str]:
@@ -64,7 +62,7 @@ def source_of_command(command: str, allow_pipes: bool) -> AudioSource:
     return _decoded_file(command.strip()) or AudioSource(command, is_command=True, trusted=allow_pipes)
 
 
-def hearing(source: AudioSource, channel: int | None) -> AudioSource:
+def hearing(source: AudioSource, channel: int | tuple[int, ...] | None) -> AudioSource:
     """The source with this channel, unless it has chosen one, or the mean of all, itself."""
     if source.channel is None:
         return source._replace(channel=channel)

@@ -19,14 +19,16 @@ class Sound:
         self.blocks, self.frames = blocks, frames
         self._rest = np.zeros(0, np.float32)
 
-    def read(self, channel: int | None, frames: int | None = None) -> Array:
-        """The next samples, or all that are left, of one channel, or of the channels' mean if none is named."""
+    def read(self, channel: int | tuple[int, ...] | None, frames: int | None = None) -> Array:
+        """The next samples, or all that are left, of one channel, or of the mean of several or, for None, of all."""
         parts, count = [self._rest], len(self._rest)
         while (frames is None or count < frames) and (block := next(self.blocks, None)) is not None:
             if self.channels == 1:
                 parts.append(block[:, 0])
+            elif isinstance(channel, int):
+                parts.append(block[:, channel])
             else:
-                parts.append(block.mean(axis=1) if channel is None else block[:, channel])
+                parts.append((block if channel is None else block[:, channel]).mean(axis=1))
             count += len(block)
         samples = np.concatenate(parts)
         taken = samples[:frames]

@@ -30,13 +30,21 @@ UNIT_NAMES = ("-", "statement", "question", "incomplete", "backchannel", "statem
 
 
 class AudioSource(NamedTuple):
-    """A file and its channel, counted from 0. With `is_command`, a shell command that prints the file,
-    which is run only if the user has made it `trusted`."""
+    """A file and its channel, counted from 0; of several, or of all for None, the mean is heard. With `is_command`,
+    a shell command that prints the file, which is run only if the user has made it `trusted`. `offset` is by how
+    much the audio was found to be later than the words."""
 
     path: str
-    channel: int | None = None
+    channel: int | tuple[int, ...] | None = None
     is_command: bool = False
     trusted: bool = False
+    offset: Seconds = 0.0
+
+    def channels_of(self, count: int) -> list[int]:
+        """Those that are heard of a file with so many. Every channel hears a mono file."""
+        if self.channel is None or count == 1:
+            return list(range(count))
+        return [self.channel] if isinstance(self.channel, int) else list(self.channel)
 
 
 @dataclass(frozen=True)

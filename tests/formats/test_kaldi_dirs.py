@@ -105,7 +105,7 @@ def test_the_mean_a_third_channel_and_a_users_command():
     check_data_dir("data")
     assert extracted("data") == [pitches for pitches in (list(PITCHES), [310], [220]) for _ in range(2)]
     mean, third, second = prosody.read("data")
-    assert (mean.audio_channel, mean.audio.channel, third.audio.channel) == (ALL_CHANNELS, None, 2)
+    assert (mean.audio_channel, mean.audio.channel, third.audio.channel) == (ALL_CHANNELS, (0, 1, 2), 2)
     assert second.audio.is_command and not second.audio.trusted
 
 

@@ -15,6 +15,7 @@ from lhotse import CutSet, RecordingSet, SupervisionSegment, SupervisionSet
 from lhotse.supervision import AlignmentItem
 
 import prosody
+from prosody.acoustics.audio import read_samples
 from prosody.acoustics.sources import with_audio
 from prosody.recipe.cuts import read_cuts, write_cuts
 from prosody.transcripts.transcript import ALL_CHANNELS, AudioSource, Transcript
@@ -225,6 +226,20 @@ def test_lhotse_loads_each_sentence_from_its_own_channel(name):
     assert found == {"r-0-00001": [0.5], "r-1-00001": [0.1], "r-mix-00001": [0.5, 0.1]}
     path = str(Path(name).absolute())
     assert [t.audio for t in prosody.read("out/a.jsonl.gz")] == [AudioSource(path, side) for side in (1, 0, None)]
+
+
+def test_a_supervision_hears_only_its_own_channels():
+    soundfile.write("r.wav", np.tile([0.1, 0.3, 0.5, 0.9], (SECONDS * RATE, 1)), RATE)
+    recording = lhotse.Recording.from_file("r.wav")
+    parts = [lhotse.SupervisionSegment(str(own), "r", 1, 1, own, "we left") for own in ([0, 1], [1, 3], [0, 1, 2, 3])]
+    for part, level in zip(parts, (0.2, 0.6, 0.45)):
+        (transcript,) = read(CutSet([lhotse.MultiCut("c", 0, 5, [0, 1, 2, 3], [part], recording=recording)]))
+        assert read_samples(transcript.audio, RATE).mean() == pytest.approx(level, abs=1e-3)
+        timed = sentences(audio=transcript.audio)
+        prosody.write([timed], "out.jsonl")
+        assert lhotse.load_manifest("out.jsonl")[0].channel == part.channel
+        prosody.write([timed], "data", "kaldi")
+        assert read_samples(prosody.read("data")[0].audio, RATE).mean() == pytest.approx(level, abs=1e-3)
 
 
 def test_channels_in_files_of_their_own_are_one_recording():

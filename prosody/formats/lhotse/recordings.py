@@ -54,7 +54,8 @@ def recording_record(channels: Sequence[Transcript]) -> tuple[LhotseDict | None,
     chosen: list[ChannelIds] = []
     for audio, _ in heard:
         ids = sources[audio.path]["channels"]
-        chosen.append(ids[0] if len(ids) == 1 else ids if audio.channel is None else ids[audio.channel])
+        own = [ids[number] for number in audio.channels_of(len(ids))]
+        chosen.append(own[0] if len(own) == 1 else own)
     rate, frames = rates.pop(), min(info.frames for _, info in heard)
     record = {
         "id": name,
@@ -71,8 +72,16 @@ class UnusableAudioError(ProsodyError):
     """Why a recording cannot be listened to, although its words can be read."""
 
 
+def _places(wanted: list[int], in_file: list[int]) -> int | tuple[int, ...] | None:
+    """As an `AudioSource` names its channels."""
+    places = tuple(place for place, channel in enumerate(in_file) if channel in wanted)
+    if len(wanted) > 1 and len(places) == len(in_file):
+        return None
+    return places[0] if len(places) == 1 else places
+
+
 def audio_of(recording: LhotseDict, channels: list[int], folder: Path, allow_pipes: bool) -> AudioSource:
-    """The audio of these channels. Of several, it is the mean of the first one's file."""
+    """The audio of these channels. Of several, it is the mean of those in the first one's file."""
     found = None
     for source in recording["sources"]:  # all are looked at, so that no output replaces one
         if source["type"] in ("file", "command"):
@@ -81,7 +90,7 @@ def audio_of(recording: LhotseDict, channels: list[int], folder: Path, allow_pip
                 named_file(location, folder) if source["type"] == "file" else source_of_command(location, allow_pipes)
             )
             if channels[0] in source["channels"]:
-                found = hearing(audio, source["channels"].index(channels[0]) if len(channels) == 1 else None)
+                found = hearing(audio, _places(channels, source["channels"]))
     if any(transform["name"] in _TIME_TRANSFORMS for transform in recording.get("transforms") or []):
         raise UnusableAudioError("its speed or tempo is changed, so the file does not fit the words' times")
     if found is None:
