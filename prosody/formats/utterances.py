@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from prosody.acoustics.audio import AudioInfo, audio_info
 from prosody.formats.output import sentence_times
+from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import AudioSource, Transcript
 
 
@@ -29,6 +32,22 @@ class AudioFacts:
         if whole not in self._known:
             self._known[whole] = audio_info(whole)
         return self._known[whole]
+
+
+def delayed(transcript: Transcript, seconds: float, earliest: float = -math.inf) -> Transcript:
+    def later(times: Array) -> Array:
+        return np.maximum(times + seconds, earliest).round(6)
+
+    if not seconds:
+        return transcript
+    phones = transcript.phones
+    phones = phones and replace(phones, start=later(phones.start), end=later(phones.end))
+    return replace(transcript, start=later(transcript.start), end=later(transcript.end), phones=phones)
+
+
+def on_audio_clock(transcript: Transcript) -> Transcript:
+    """A corpus's times are places in its audio, so they include any offset that was found."""
+    return delayed(transcript, transcript.audio.offset, earliest=0) if transcript.audio else transcript
 
 
 def spoken_by(transcript: Transcript, speaker: str) -> Transcript:

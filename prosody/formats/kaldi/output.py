@@ -16,7 +16,7 @@ from prosody.acoustics.pipes import absolute_path, decoding_command
 from prosody.acoustics.wav_scp import KALDI_SIDES, NO_AUDIO, OWN_SIDES
 from prosody.formats import ctm
 from prosody.formats.output import decimal, field
-from prosody.formats.utterances import AudioFacts, TimedSentence, main_speaker, utterances
+from prosody.formats.utterances import AudioFacts, TimedSentence, main_speaker, on_audio_clock, utterances
 from prosody.plumbing import files
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.channels import audio_channels, channel_letter
@@ -93,7 +93,7 @@ def _scp_entry(audio: AudioSource | None, info: AudioInfo | None) -> str:
     if audio is None:
         return NO_AUDIO
     if info and info.channels > 1:
-        return f"{decoding_command(audio, list(range(info.channels)) if audio.channel is None else [audio.channel])} |"
+        return f"{decoding_command(audio, audio.channels_of(info.channels))} |"
     if audio.is_command:
         return f"{audio.path.strip()} |"
     path = absolute_path(audio)
@@ -180,6 +180,7 @@ def write_data_dir(transcripts: Sequence[Transcript], path: files.PathLike) -> N
     if str(path) == "-":
         raise ProsodyError("a Kaldi data dir is a folder; name it with -o")
     _check_replaceable(Path(path))
+    transcripts = list(map(on_audio_clock, transcripts))
     streams = _streams(transcripts)
     tables = {**_recording_tables(streams), **_utterance_tables(streams)}
     contents = dict.fromkeys(_REQUIRED, "") | {"ctm": "".join(ctm.write(transcripts))}

@@ -1,7 +1,6 @@
 """Lhotse's alignment items: `[symbol, start, duration, score]`, as words, word pieces or phones."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from prosody.formats.pieces import WORD_START, decode_bytes, join_pieces
 from prosody.formats.rows import LARGEST_NUMBER, Word
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
-from prosody.transcripts.transcript import Phones, Transcript
+from prosody.transcripts.transcript import Phones
 
 _FIELDS = ("symbol", "start", "duration", "score")
 
@@ -73,14 +72,3 @@ def phones_in_words(items: list[Any], start: Array, end: Array) -> Phones:
     word = np.searchsorted(start, middle) - 1
     kept = np.flatnonzero((word >= 0) & (middle <= end[word]))
     return Phones([symbols[row] for row in kept], word[kept], phone_start[kept], phone_end[kept])
-
-
-def delayed(transcript: Transcript, seconds: float) -> Transcript:
-    def later(times: Array) -> Array:
-        return (times + seconds).round(6)
-
-    if not seconds:
-        return transcript
-    phones = transcript.phones
-    phones = phones and replace(phones, start=later(phones.start), end=later(phones.end))
-    return replace(transcript, start=later(transcript.start), end=later(transcript.end), phones=phones)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.formats.lhotse.alignments import delayed
+from prosody.formats.utterances import delayed
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import at_line
 from prosody.transcripts.transcript import Transcript

@@ -11,7 +11,7 @@ from pathlib import Path
 from prosody.acoustics.pipes import absolute_path
 from prosody.formats.lhotse.manifests import SHORTEST, json_line, own_columns, supervision
 from prosody.formats.lhotse.recordings import ChannelIds, LhotseDict, recording_record, recordings_names
-from prosody.formats.utterances import utterances
+from prosody.formats.utterances import on_audio_clock, utterances
 from prosody.plumbing.files import PathLike, write_bytes, write_text
 from prosody.transcripts.transcript import Transcript, by_recording
 
@@ -64,6 +64,6 @@ def write_manifests(parts: Iterable[Sequence[Transcript]], path: PathLike) -> No
                 recordings.append(json_line(recording))
                 notes = {"recordings": beside.name}
             for transcript, number in zip(channels, numbers):
-                stream.write("".join(_supervisions(transcript, number, recording, notes)).encode())
+                stream.write("".join(_supervisions(on_audio_clock(transcript), number, recording, notes)).encode())
     if recordings and beside:
         write_text(beside, "".join(recordings))
