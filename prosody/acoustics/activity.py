@@ -80,7 +80,8 @@ class WordSpans:
 
 
 @kernel
-def _trend(values: Array, reach: int) -> Array:
+def trend(values: Array, reach: int) -> Array:
+    """The mean of the values within so many places on each side."""
     totals = np.zeros(len(values) + 1)
     for frame in range(len(values)):
         totals[frame + 1] = totals[frame] + values[frame]
@@ -131,8 +132,8 @@ class Agreement:
     """Of the words with the audio, for each offset: the frames by which the audio is later than the words."""
 
     def __init__(self, spans: WordSpans, heard: Array, scale: int = WORDS) -> None:
-        self._heard = heard = heard - _trend(heard, scale)
-        self._power = _trend(heard**2, scale)
+        self._heard = heard = heard - trend(heard, scale)
+        self._power = trend(heard**2, scale)
         # The prediction starts just before the first word. Words that no offset brings near the audio are left out.
         self._origin = float(np.floor(spans.start.min() * FRAME_RATE)) - scale
         most = 2 * len(heard) + _LEVEL_BLOCK
@@ -142,7 +143,7 @@ class Agreement:
         )
         frames = stop[self._first < most].max() + scale
         arches = _arches(self._first, stop, spans.speech * FRAME_RATE, frames)
-        self._predicted = arches - _trend(arches, scale)
+        self._predicted = arches - trend(arches, scale)
         self._least_offset = 1 - int(frames) - int(self._origin)
         self._products = _correlate(heard, self._predicted)
         self._squares = np.maximum(_correlate(self._power, self._predicted**2), 0)

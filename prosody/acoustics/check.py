@@ -55,7 +55,7 @@ def _check_speed(transcript: Transcript, audio: AudioSource, tracks: Tracks, fit
 
 
 def _check_channel(transcript: Transcript, audio: AudioSource, fit: Fit) -> None:
-    if audio.channel is None:
+    if not isinstance(audio.channel, int):
         return
     with open_audio(audio) as sound:
         others = [number for number in range(sound.channels) if number != audio.channel and sound.channels > 1]
@@ -104,7 +104,7 @@ def _warnings(transcript: Transcript, audio: AudioSource, has_voice: bool, fit: 
     if fit.offset:
         warnings.append(
             f"{audio.path} is {abs(fit.offset):.2f} s {'later' if fit.offset > 0 else 'earlier'} than {words}; "
-            "this offset is corrected for listening, and the output keeps the input's times"
+            "this offset is corrected for listening and in Kaldi or Lhotse output; others keep the input's times"
         )
     for left_out, problem in ((fit.outside, "does not reach"), (~fit.usable & ~fit.outside, "does not fit")):
         if left_out.any():

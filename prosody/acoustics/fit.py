@@ -7,6 +7,7 @@ import numpy as np
 from prosody.acoustics.activity import Agreement, WordSpans, heard_activity
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.acoustics.silence import quiet_frames, to_frames
+from prosody.acoustics.vowels import vowel_agreement
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Seconds, Transcript
 
@@ -23,6 +24,10 @@ _LIKELY, _LIKELY_PER_ROOT_WORD = 3.3, 0.3  # the latter is about half of what th
 _FEW_WORDS = 8  # so few agree no better with the right audio than with any other
 _STRAY_SILENT = 0.1  # the share of words in silence that speaks against audio that is not sure to fit
 
+# Scores of `vowel_agreement`. One wrong clip in ten passes the first, and one in fifty the second.
+_VOWELS_LIKELY, _VOWELS_SHOWN = 1.0, 1.3
+_CLIP_WORDS = 100  # with more, pauses alone tell
+
 _GROUP = 12  # words that are judged together
 _SILENT_GROUP, _SILENT_COST = 2 / 3, 4.0  # the share of words in silence at which a group loses so much
 _CHANGE_COST = 5.0  # of going from groups that fit to groups that do not, or back
@@ -31,11 +36,13 @@ _CHANGE_COST = 5.0  # of going from groups that fit to groups that do not, or ba
 @dataclass(frozen=True)
 class Fit:
     """The audio is `offset` later than the words. `usable` marks the words that it fits, `outside` those that it
-    does not reach, and `silent` those in its silences. Unless it `is_sure`, `usable` is only the better bet."""
+    does not reach, and `silent` those in its silences. Unless it `is_sure`, `usable` is only the better bet.
+    If it `is_doubtful`, the wrong audio would often look as good."""
 
     offset: Seconds
     score: float
     is_sure: bool
+    is_doubtful: bool
     usable: Array
     outside: Array
     silent: Array
@@ -102,14 +109,22 @@ def _is_likely(score: float, best_score: float, words: int, silent_share: float)
     """For audio that is not sure to fit: whether it more probably does."""
     if silent_share > _STRAY_SILENT or (best_score >= _LIKELY and is_clearly_better(best_score, score)):
         return False
-    return words < _FEW_WORDS or score >= min(_LIKELY, _LIKELY_PER_ROOT_WORD * np.sqrt(words))
+    return bool(words < _FEW_WORDS or score >= min(_LIKELY, _LIKELY_PER_ROOT_WORD * np.sqrt(words)))
+
+
+def _best_reading(spans: WordSpans, heard: Array) -> Agreement:
+    """Pauses before the words look like pauses after them in later audio. So an offset must be clearly better."""
+    agreements = [Agreement(reading, heard) for reading in spans.readings()]
+    anywhere = max(agreements, key=lambda each: each.best().score)
+    in_place = max(agreements, key=lambda each: each.best(within=0).score)
+    lag, score = anywhere.best()
+    return anywhere if abs(lag) <= _TOLERANCE or is_clearly_better(score, in_place.best(within=0).score) else in_place
 
 
 def find_fit(transcript: Transcript, tracks: Tracks) -> Fit:
     """The transcript must have times."""
     spans, frames = WordSpans.of(transcript), len(tracks.f0)
-    heard = heard_activity(tracks)
-    agreement = max((Agreement(reading, heard) for reading in spans.readings()), key=lambda each: each.best().score)
+    agreement = _best_reading(spans, heard_activity(tracks))
     lag, score = agreement.best(within=_TOLERANCE)
     best_lag, best_score = agreement.best()
     offset = 0.0
@@ -119,11 +134,15 @@ def find_fit(transcript: Transcript, tracks: Tracks) -> Fit:
     outside = _outside(spans.start + offset, frames / FRAME_RATE)
     silent = _silent(spans, tracks, lag)
     is_sure = score >= _SURE and (score == best_score or not is_clearly_better(best_score, score))
+    is_doubtful = False
     if outside.all():
         usable = ~outside
     elif is_sure:
         usable = _fitting_words(agreement, lag, silent, outside) & ~outside
     else:
         timed_words = len(np.unique(transcript.start[~outside & ~np.isnan(transcript.start)]))
-        usable = ~outside & _is_likely(score, best_score, timed_words, silent[~outside].mean())
-    return Fit(offset, score, is_sure, usable, outside, silent)
+        vowels = vowel_agreement(transcript.words, spans, tracks) if len(transcript) <= _CLIP_WORDS else 0.0
+        is_likely = vowels >= _VOWELS_LIKELY or _is_likely(score, best_score, timed_words, silent[~outside].mean())
+        is_doubtful = is_likely and vowels < _VOWELS_SHOWN and score < _LIKELY
+        usable = ~outside & is_likely
+    return Fit(offset, score, is_sure, is_doubtful, usable, outside, silent)

@@ -66,8 +66,10 @@ def judge(
 ) -> Verdicts:
     """Where a name `goes_on`, a sentence hardly ends. With `rules` to read them by, the input's marks are evidence."""
     size = len(observation)
-    marks = (segmenter.marks(observation) if size else None) or Marks(np.full(size, Unit.STATEMENT))
-    probability = segmenter.posteriors(observation)
+    marks = (segmenter.marks(observation.certain) if size else None) or Marks(np.full(size, Unit.STATEMENT))
+    if observation.unheard and (with_audio := segmenter.marks(observation)):  # a short question may show only there
+        marks = replace(marks, types=with_audio.types, question_odds=with_audio.question_odds)
+    probability = segmenter.posteriors(observation.certain)
     if heard:
         probability, marks = heard.probability(probability), heard.marks(marks)
     probability = probability * np.where(goes_on, _INSIDE_A_NAME, 1)

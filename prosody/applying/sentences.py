@@ -88,6 +88,8 @@ class SentenceFinder:
             heard = options.listener.hear(options.glossary.spelled(draft), self.language)
             verdicts = self.judge(observation, written, TrackRecord(), heard)
         verdicts.probability[-1:] = 1
+        if channel.audio:
+            channel = replace(channel, audio=channel.audio._replace(offset=observation.audio_offset))
         return self.finish(channel, rows, verdicts)
 
     def _check_listening(self, channel: Transcript, language: str) -> None:

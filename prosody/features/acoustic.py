@@ -211,7 +211,8 @@ def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
 
 
 def fitted_features(transcript: Transcript, tracks: Tracks) -> Columns:
-    """The features of the words that the audio fits; the others' are missing. Times stay on the transcript's clock."""
+    """The features of the words that the audio fits; the others' are missing. Times stay on the transcript's clock.
+    The columns `offset` and `doubtful` are there if the fit has an offset, or is doubtful."""
     fit = check_audio(transcript, tracks)
     if not fit.usable.any() or not tracks.f0.any():
         return {}
@@ -219,6 +220,10 @@ def fitted_features(transcript: Transcript, tracks: Tracks) -> Columns:
     start, end = columns.pop("start") - fit.offset, columns.pop("end") - fit.offset
     for values in columns.values():
         values[~fit.usable] = np.nan
+    if fit.offset:
+        columns["offset"] = np.full(len(transcript), fit.offset)
+    if fit.is_doubtful:
+        columns["doubtful"] = np.ones(len(transcript), bool)
     return columns | {
         "start": np.where(fit.usable, start, transcript.start),
         "end": np.where(fit.usable, end, transcript.end),

@@ -116,7 +116,7 @@ class LatticeSegmenter:
             raise ProsodyError(f"the lattice {stream.lattices[0].key} has {BOUNDARY_TOKEN} arcs already")
         if not len(best):
             return [np.zeros(len(lattice)) for lattice in stream.lattices], np.zeros(0)
-        observation = observe([best], self._model.norms)[0]
+        observation = observe([best], self._model.norms)[0].certain
         posteriors = self._model.segmenter.posteriors(observation)
         own = forward_backward(event_scores(self._lm, observation.tokens, self._boundary), np.zeros(len(best)))
         if not (stream.placed and stream.is_timed):

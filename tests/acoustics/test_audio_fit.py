@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
-from conftest import ctm_text, speech
+from conftest import ctm_text, speech, timed, voice
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -149,6 +149,50 @@ def test_the_right_audio_is_never_refused_or_shifted(seed):
     assert check_audio(words, heard(samples)).offset == 0
 
 
+def clips_of(size):
+    """Each clip's words, with its own sound and with as much of another talk's."""
+    for first in range(0, len(WORDS), 2 * size):
+        clip = WORDS.take(slice(first, first + size))
+        clip = moved(clip, 0.2 - clip.start[0])
+        right, begin = sound_of(clip), int(WORDS.start[first] * RATE)
+        yield clip, right, OTHER[begin : begin + len(right)]
+
+
+@pytest.mark.parametrize("size", [5, 10])
+def test_the_wrong_audio_hardly_ever_decides_in_a_short_clip(size):
+    fits = [check_audio(clip, heard(wrong)) for clip, _, wrong in clips_of(size)]
+    assert np.mean([fit.usable.any() and not fit.is_doubtful for fit in fits]) <= 0.1
+    assert all(check_audio(clip, heard(right)).usable.all() for clip, right, _ in clips_of(size))
+
+
+def syllables(words, loud):
+    """A buzz during the letters that are in `loud`."""
+    contour = np.zeros(int((words.end[-1] + 0.2) * RATE))
+    for word, start, end in zip(words.words, words.start, words.end):
+        for letter, samples in zip(word, np.array_split(contour[int(start * RATE) : int(end * RATE)], len(word))):
+            samples[:] = 140 * (letter in loud)
+    return voice(contour, RATE) + 0.3 * sound_of(words)[: len(contour)]
+
+
+def test_vowels_tell_a_clip_without_pauses_from_another():
+    words = replace(timed("our strength is a quiet idea in thrift"), audio=AudioSource("a"))
+    shuffled = [timed(" ".join(np.random.default_rng(seed).permutation(words.words))) for seed in range(20)]
+    fits = [check_audio(words, heard(syllables(spoken, "aeiou"))) for spoken in (words, *shuffled)]
+    right, *wrong = (fit.usable.all() and not fit.is_doubtful for fit in fits)
+    assert right and np.mean(wrong) <= 0.25
+
+
+def test_doubtful_audio_gives_features_and_moves_no_boundary(cli):
+    words = timed("yes we left")
+    Path("talk.ctm").write_text(ctm_text(words))
+    soundfile.write("talk.wav", syllables(words, "slft"), RATE)
+    with_audio, without = (
+        cli("segment", "talk.ctm", *more, "--format", "tsv") for more in (["--audio", "talk.wav"], [])
+    )
+    assert with_audio.column("su_prob") == without.column("su_prob")
+    assert all(cli("features", "talk.ctm", "--audio", "talk.wav").column("RMS.mean"))
+
+
 def test_times_spread_over_subtitles_prove_no_audio_wrong():
     cues = zip(WORDS.start[::10], WORDS.end[9::10] - 0.3)
     edges = np.array([np.linspace(start, end, 11) for start, end in cues])
@@ -212,6 +256,17 @@ def test_late_audio_gives_the_same_result_with_the_inputs_times(cli, late_audio,
     assert right.err == "" and re.search(r"is (1.99|2.00|2.01) s later", late.err)  # to a frame
     assert list(map(float, late.column("start"))) == late_audio.start.tolist()
     assert np.array(late.column(column), float) == pytest.approx(np.array(right.column(column), float), abs=0.05)
+
+
+@pytest.mark.parametrize("output", [["--format", "kaldi", "-o", "out"], ["-o", "out.jsonl"]])
+def test_a_corpus_of_late_audio_has_the_audios_times(cli, late_audio, output):
+    assert cli("segment", "talk.ctm", "--audio", "late.wav", "--model", "en-fast", *output).status == 0
+    if "kaldi" in output:
+        first = float(Path("out/segments").read_text().split()[2])
+    else:
+        first = json.loads(Path("out.jsonl").read_text().splitlines()[0])["start"]
+    assert first == pytest.approx(late_audio.start[0] + 2, abs=0.011)
+    assert prosody.read(output[-1])[0].start == pytest.approx(late_audio.start + 2, abs=0.011)
 
 
 def test_the_report_plays_late_audio_from_where_the_words_are(cli, late_audio):

@@ -112,6 +112,8 @@ def verdict(words: Transcript, samples) -> str:
         return "refused"
     if fit.offset:
         return "shifted"
+    if fit.is_doubtful:
+        return "doubtful"
     return "used" if fit.usable.all() else "used in part" if fit.usable.any() else "not used"
 
 
