@@ -124,15 +124,16 @@ has_lattices() {
 }
 
 apply() {
-  local set sets split models lattice_model given_lattices folder
+  local set sets split models ready lattice_model given_lattices folder
   ask sets test_sets
   ask models segmenters
+  ask ready ready_model
   ask lattice_model lattice_model
   ask given_lattices given_lattices
   for set in "${sets[@]}"; do
     for split in "${test_splits[@]}"; do
       spawn steps/apply.sh --data-set "$set" \
-        "$data$split/test" "$exp$split/final" "${models[@]/#/"$exp$split/"}" "$(output_of "$set" "$split")"
+        "$data$split/test" "$exp$split/final" "${models[@]/#/"$exp$split/"}" "${ready[@]}" "$(output_of "$set" "$split")"
       if has_lattices "$set"; then
         folder=$(lattices_of "$set")
         spawn steps/segment_lattices.sh --data-set "$set" \

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from prosody.plumbing import model_folder
 from prosody.plumbing.errors import ProsodyError
 from prosody.recipe import layout
 from prosody.recipe.config import Config, load_config
@@ -91,6 +92,13 @@ class Questions:
 
     def segmenters(self) -> Iterable[str]:
         return self._lineup().segmenters
+
+    def ready_model(self) -> Iterable[str]:
+        """The packaged model to show beside the recipe's own, unless a fold would test it on its training data."""
+        if not (name := model_folder.ready_for(self._config.language)):
+            return []
+        known = {entry["data"].partition("/")[0] for entry in model_folder.read_card(model_folder.find(name))["trained_on"]}
+        return [] if self._config.split.folds and layout.About.read(self._data / "prepared").corpus in known else [name]
 
     def candidates(self) -> Iterable[str]:
         return self._lineup().candidates

@@ -15,6 +15,7 @@ import numpy as np
 from prosody.applying.model import Model
 from prosody.formats import write
 from prosody.plumbing import model_folder
+from prosody.plumbing.logistic import logit, sigmoid
 from prosody.recipe import applied, step
 from prosody.recipe.config import Config
 from prosody.recipe.cuts import CUTS, write_cuts
@@ -29,8 +30,12 @@ def _apply(test: DataFolder, dataset: DataSet, folders: list[Path], folder: Path
     for model in others:
         print(f"applying {model.folder.name} to {dataset}", flush=True)
         found = (model.segmenter.posteriors(example.observation) for example in test.examples([dataset], model.norms))
+        name = model.folder.name
+        if model.folder.parent == model_folder.PACKAGED:  # the tables decide at one half, so its threshold moves there
+            shift = logit(np.array(model.threshold(None)))
+            name, found = f"packaged {name}", (sigmoid(logit(values) - shift) for values in list(found))
         # As in `prosody segment`, a channel's last word is a boundary.
-        posteriors[model.folder.name] = np.concatenate([[], *(np.append(values[:-1], 1) for values in found)])
+        posteriors[name] = np.concatenate([[], *(np.append(values[:-1], 1) for values in found)])
     tests = test.examples([dataset], first.norms)
     segmented = applied.segmented(first, tests)
     np.savez(folder / applied.POSTERIORS, allow_pickle=False, **posteriors)
@@ -55,7 +60,7 @@ def plan(options: Namespace, config: Config) -> step.Work:
 def main() -> int:
     parser = step.parser_for(__doc__)
     parser.add_argument("test", type=Path, help="from make_subset.sh")
-    parser.add_argument("models", type=Path, nargs="+", help="model folders")
+    parser.add_argument("models", type=Path, nargs="+", help="model folders, or packaged models' names")
     parser.add_argument("--data-set", default=REFERENCE, metavar="NAME", help="such as asr or ami/ref (default: ref)")
     return step.run(parser, plan)
 

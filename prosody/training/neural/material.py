@@ -3,6 +3,7 @@
 import multiprocessing
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from prosody.transcripts.transcript import Transcript
 
 _SUBSTITUTIONS = 0.75  # their share of a recogniser's errors
 _LONGEST_TEXT = 4000  # words; a longer text is cut, so that its parts get guises of their own
-_TASK_WORDS, _TASKS_AHEAD = 30_000, 200
+_TASK_WORDS, _TASKS_AHEAD = 30_000, 100
 
 
 class Words(NamedTuple):
@@ -120,12 +121,15 @@ class Material:
         if not workers:
             yield from (Words.joined([self.words(task, encoders) for task in tasks]) for tasks in plan)
             return
-        with multiprocessing.get_context("fork").Pool(workers, _SHARED.extend, [(self, encoders)]) as pool:
-            waiting, started = deque(task for tasks in plan for task in tasks), deque()  # type: ignore[var-annotated]
+        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _SHARED.extend, ((self, encoders),))
+        waiting, started = deque(task for tasks in plan for task in tasks), deque[Future[Words]]()
+        try:
             for tasks in plan:
                 while waiting and len(started) < len(tasks) + _TASKS_AHEAD:
-                    started.append(pool.apply_async(_in_worker, [waiting.popleft()]))
-                yield Words.joined([started.popleft().get() for _ in tasks])
+                    started.append(pool.submit(_in_worker, waiting.popleft()))
+                yield Words.joined([started.popleft().result() for _ in tasks])
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _in_equal_parts(order: Array, sizes: Array, count: int) -> list[Array]:
