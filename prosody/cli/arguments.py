@@ -113,11 +113,11 @@ def _transcript_commands(commands: Any) -> None:
         commands,
         "report",
         "report.run",
-        "write one self-contained HTML page",
+        "write one self-contained HTML page, to read, hear and correct a transcript in",
         "prosody report talk.ctm --reference talk.txt --audio talk.wav -o report.html",
     )
     _words_in(parser)
-    parser.add_argument("others", nargs="*", metavar="OTHER", help="further systems' output, to score beside the first")
+    parser.add_argument("others", nargs="*", metavar="OTHER", help="further inputs, each treated as the first")
     parser.add_argument("--reference", metavar="FILE", help="adds hits, misses, false alarms and scores")
     parser.add_argument("--annotate", action="store_true", help="mark accents, phrases and focus too; needs audio")
     _model(parser, "en")
