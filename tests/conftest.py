@@ -114,6 +114,43 @@ def en_fast():
 
 
 @pytest.fixture(scope="session")
+def chromium():
+    """The system's browser, started once for all tests."""
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def browse(chromium):
+    """Open a page in a fresh profile. An error in its script fails the test."""
+    context, errors = chromium.new_context(viewport={"width": 1200, "height": 800}), []
+    context.on("weberror", lambda found: errors.append(found.error.stack))
+
+    def open_page(path):
+        page = context.new_page()
+        page.goto(Path(path).resolve().as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert not errors
+
+
+@pytest.fixture
+def report(cli, browse):
+    """Run `prosody report` with the fast model, and open the page."""
+
+    def open_report(*arguments):
+        result = cli("report", *arguments, "--model", "en-fast", "-o", "report.html")
+        assert result.status == 0, result.err
+        return browse("report.html")
+
+    return open_report
+
+
+@pytest.fixture(scope="session")
 def samples(tmp_path_factory):
     archive = CORPORA / "format_samples.tar.xz"
     if not archive.exists():
