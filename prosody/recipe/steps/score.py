@@ -11,26 +11,15 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-import numpy as np
-
 from prosody.recipe import applied, step
 from prosody.recipe.config import Config
-from prosody.recipe.results import FINAL, Results, model_table
-from prosody.report.page import Findings, write_report
-from prosody.scoring.metrics import count
+from prosody.recipe.reported import condition_of
+from prosody.recipe.results import Results, model_table
+from prosody.report.contents import Contents
+from prosody.report.page import write_report
 
-_REPORTED_WORDS = 12_000  # about an hour of speech
+_AUDIO_HOURS = 2
 _SHOWN_SENTENCES = 12
-_CURVES = (FINAL, "hmm_words", "trees", "pause")
-
-
-def _report(path: Path, title: str, results: Results, usage: dict[str, float], note: str) -> None:
-    sizes = np.cumsum([len(comparison.truth) for comparison in results.comparisons])
-    shown = results.comparisons[: max(1, int(np.searchsorted(sizes, _REPORTED_WORDS)))]
-    models = {name: count(results.truth, said) for name, said in results.said.items()}
-    curves = {name: (results.posteriors[name], results.truth) for name in _CURVES if name in models}
-    findings = Findings(title, models, curves, results.comparisons, usage, note)
-    write_report(path, [c.hypothesis for c in shown], [c.truth for c in shown], findings)
 
 
 def _places(folders: list[Path], output: Path) -> str:
@@ -57,8 +46,9 @@ def _score(options: Namespace, config: Config, tables: list[Path], usage: list[P
     (folder / "results.json").write_text(json.dumps(figures, indent=1))
     (folder / "results.md").write_text(f"{note}\n{details}{others}", "utf-8")
 
-    title = f"{options.output.resolve().parent.parent.name}, {main_set}"
-    _report(folder / "report.html", title, results[main_set], json.loads(usage[0].read_bytes()) if usage else {}, note)
+    conditions = [condition_of(name, results[name]) for name in sorted(results, key=lambda name: name != main_set)]
+    title, shares = options.output.resolve().parent.parent.name, json.loads(usage[0].read_bytes()) if usage else {}
+    write_report(folder / "report.html", Contents(title, conditions, _AUDIO_HOURS, note, shares))
     first = results[main_set].comparisons[0].hypothesis
     sample = "".join(f"  {sentence.text}\n" for sentence in first.sentences()[:_SHOWN_SENTENCES])
     summary = [

@@ -1,0 +1,81 @@
+// The panels above the transcript. They score the systems as they came, without the user's corrections.
+const FIGURE_NAMES = { nist: "NIST", ber: "BER", precision: "P", recall: "R", f: "F" };
+const WITH_INTERVALS = ["nist", "f"];
+
+function panel(id, title, content, remark = "") {
+  const scrolled = make("div", { class: "scrolled" }, content);
+  return make("section", { id }, make("h2", {}, title), scrolled, make("p", { class: "remark" }, remark));
+}
+
+function table(header, rows) {
+  const head = make("thead", {}, make("tr", {}, ...header.map((name) => make("th", {}, name))));
+  return make("table", {}, head, fill(make("tbody", {}), rows));
+}
+
+function tableRow(cells, attributes = {}) {
+  return make("tr", attributes, ...cells.map((cell) => make("td", {}, cell)));
+}
+
+function scoreCells(score, intervals = {}) {
+  const cell = (figure) => {
+    const bounds = WITH_INTERVALS.includes(figure) ? intervals[figure] : null;
+    const interval = bounds ? ` ${bounds.map((bound) => bound.toFixed(1)).join("–")}` : "";
+    return make("span", {}, score[figure].toFixed(1), make("span", { class: "interval" }, interval));
+  };
+  return [score.words.toLocaleString("en"), ...Object.keys(FIGURE_NAMES).map(cell)];
+}
+
+function scoreTable(title, rows) {
+  return table([title, "words", ...Object.values(FIGURE_NAMES)], rows);
+}
+
+function modelsPanel(systems) {
+  const lowest = Math.min(...systems.map(({ figures }) => figures.overall.nist));
+  const row = (system, number) => {
+    const { overall, intervals } = system.figures;
+    const button = make("button", { style: hueStyle(system), tabindex: -1 }, system.name);
+    button.onclick = () => chooseSystem(number);
+    const name = make("div", {}, button, make("div", { class: "origin" }, system.origin));
+    const isBest = systems.length > 1 && overall.nist === lowest;
+    const attributes = { class: isBest ? "best" : "", "aria-current": system === view.system };
+    return tableRow([name, ...scoreCells(overall, intervals)], attributes);
+  };
+  const missing = view.system.figures.unrecognised.map(([recording, channel]) => `${recording} ${channel}`);
+  const remarks = [
+    systems.length > 1 && "★ has the lowest NIST error.",
+    "Ranges are 95% intervals. Your corrections are not scored.",
+    missing.length && `${view.system.name} has no words for ${missing.join(", ")}; those boundaries count as missed.`,
+  ];
+  const title = view.condition.name ? `Models on ${view.condition.name}` : "Models";
+  return panel("models", title, scoreTable("model", systems.map(row)), remarks.filter(Boolean).join(" "));
+}
+
+function speakersPanel() {
+  const { speakers, speakersByRecording } = view.system.figures;
+  const only = view.isWhole ? null : view.recordings[0].name;
+  const scores = only === null ? speakers : (new Map(speakersByRecording).get(only) ?? []);
+  const rows = scores.map(([name, score]) => tableRow([name, ...scoreCells(score)]));
+  const remark = `${counted(rows.length, "speaker")} in ${only ?? "all recordings"}`;
+  return panel("speakers", `Speakers, by ${systemTitle()}`, scoreTable("speaker", rows), remark);
+}
+
+function usagePanel(kind, title, shares) {
+  const bar = (share) => make("div", { class: "share", style: `width:${Math.ceil(120 * share)}px` });
+  const rows = shares.map(([name, share]) => tableRow([name, (100 * share).toFixed(1), bar(share)]));
+  return panel(`${kind}-usage`, title, table([kind, "%", ""], rows));
+}
+
+function showScores() {
+  const { systems } = view.condition;
+  const { features, groups } = data.usage;
+  const panels = [];
+  if (view.system.figures) {
+    panels.push(modelsPanel(systems), panel("curves", "Precision and recall", precisionRecallChart(systems)));
+    panels.push(speakersPanel());
+  }
+  if (features.length) {
+    panels.push(usagePanel("feature", "Feature usage in the trees", features));
+    panels.push(usagePanel("group", "Usage by group", groups));
+  }
+  fill(byId("panels"), panels);
+}
