@@ -1,11 +1,10 @@
 """A channel's audio and contours, small enough to embed in a page."""
 
 import base64
-import io
 from typing import Any
 
+import av
 import numpy as np
-import soundfile
 import soxr
 
 from prosody.acoustics.audio import open_audio
@@ -16,7 +15,9 @@ from prosody.report.channels import rounded
 from prosody.transcripts.transcript import AudioSource, Transcript
 
 _RATE = 12000
-_CODEC_DELAY = 1105  # samples; frames this small have no room for the tag that tells a player to skip them
+_BIT_RATE = 16000
+_QUICK_SEARCH = "7"  # of LAME's levels, from 0 to 9
+_CODEC_DELAY = 1105  # samples of silence before the sound
 _BLOCK = 1 << 18  # samples
 _STEP = 2  # frames per point of a contour
 _ENERGY_RANGE = 45  # dB
@@ -28,13 +29,18 @@ def _text(content: bytes) -> str:
 
 def _mp3(source: AudioSource) -> bytes:
     """At a constant bit rate, in which browsers seek exactly."""
-    content = io.BytesIO()
-    options = {"format": "MP3", "bitrate_mode": "CONSTANT", "compression_level": 0.9}
-    with open_audio(source) as sound, soundfile.SoundFile(content, "w", _RATE, 1, **options) as encoded:
+    encoder = av.AudioCodecContext.create("libmp3lame", "w")
+    encoder.sample_rate, encoder.layout, encoder.format = _RATE, "mono", "fltp"
+    encoder.bit_rate, encoder.options = _BIT_RATE, {"compression_level": _QUICK_SEARCH}
+    packets = []
+    with open_audio(source) as sound:
         resampler = soxr.ResampleStream(sound.rate, _RATE, 1, quality="LQ")
         while len(samples := sound.read(source.channel, _BLOCK)):
-            encoded.write(resampler.resample_chunk(samples).clip(-1, 1))
-    return content.getvalue()
+            if len(resampled := resampler.resample_chunk(samples).clip(-1, 1)):
+                frame = av.AudioFrame.from_ndarray(resampled[None], "fltp", "mono")
+                frame.sample_rate = _RATE
+                packets += encoder.encode(frame)
+    return b"".join(map(bytes, packets + encoder.encode(None)))
 
 
 def _levels(values: Array, low: float, high: float) -> Array:

@@ -57,6 +57,18 @@ def test_a_step_plays_its_context_and_escape_stops_it(report, talk):
     assert len(heard()) == 2 and page.evaluate("document.querySelector('audio').paused")
 
 
+def test_playback_starts_in_the_right_place_after_the_audio_has_run_out(report):
+    given = decided("We do. Go.")
+    soundfile.write("talk.wav", speech(given)[: int(16000 * given.end[-1])], 16000)
+    page = report(written(given), "--audio", "talk.wav")
+    heard = listening(page)
+    for _ in range(2):
+        press(page, "End Enter")
+        page.wait_for_selector(".playing", state="detached")
+    assert page.evaluate("document.querySelector('audio').played.start(0)") > given.end[1]
+    assert heard().count(pytest.approx(given.start[2] - 0.05, abs=0.02)) == 2
+
+
 def test_words_beyond_the_audio_are_not_played(report, talk):
     soundfile.write("short.wav", speech(talk)[: int(16000 * (talk.start[23] - 0.1))], 16000)
     page = report(written(decided()), "--audio", "short.wav")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import TALK
-from report_pages import SCRIPT, decided, press, sentences, texts, type_over, word, written
+from report_pages import SCRIPT, decided, press, saved, sentences, texts, type_over, word, written
 
 HOSTILE = '</script><img/src=x/onerror=document.title="owned">'
 THREE_HOURS = 30_000  # words
@@ -73,6 +73,9 @@ def test_a_narrow_window_cuts_nothing_off(report, talk):
     press(page, "End")
     edges = "[...document.querySelectorAll('.word, #toolbar button')].map(own => own.getBoundingClientRect().right)"
     assert max(page.evaluate(edges)) <= 320 and page.evaluate("document.documentElement.scrollWidth") <= 320
+    last = page.locator(".words").last
+    frame, track = last.bounding_box(), last.locator(".track").bounding_box()
+    assert track["y"] + track["height"] <= frame["y"] + frame["height"]
 
 
 def test_the_page_follows_the_systems_theme(report):
@@ -126,3 +129,11 @@ def test_three_hours_are_quick_to_open_and_to_correct(report):
     each_edit = (processor_seconds() - moved) / 9
     assert sentences(page)[-2].endswith("purple heron.") and 0 < opened < 2 and each_edit < 0.1
     assert 0 < page.locator(".cursor").bounding_box()["y"] < 800 and page.locator("main svg").count() < 200
+
+
+def test_a_very_long_sentence_is_shown_in_parts_and_saved_whole(report):
+    text = "We" + " go on" * 400 + "."
+    page = report(written(decided(text)))
+    press(page, "ArrowDown ,")
+    assert [len(part.split()) for part in sentences(page)] == [300, 300, 201]
+    assert saved(page, "txt").read_text().replace(",", "", 1) == f"{text}\n"

@@ -64,8 +64,9 @@ def test_the_transcript_and_the_speakers_follow_the_choice(browse, tmp_path):
     both = [decided(recording=name, speakers=[speaker] * 28) for name, speaker in (("one", "Ann"), ("two", "Bo"))]
     heard = [replace(own, text=[text.replace("Good", "Could") for text in own.text]) for own in both]
     conditions = [condition_of(name, results(own, pause=WORSE)) for name, own in (("asr", heard), ("ref", both))]
-    write_report(tmp_path / "report.html", Contents("calls", conditions, 1))
+    write_report(tmp_path / "report.html", Contents("calls", conditions, 1, usage={"pause.after": 1.0}))
     page = browse(tmp_path / "report.html")
+    assert texts(page, "#feature-usage td") == ["pause.after", "100.0", ""]
 
     def shown():
         scores = {name: f_of(cells) for name, cells in table_rows(page, "speakers").items()}

@@ -1,6 +1,7 @@
 // One channel as a system decided it, with the user's corrections.
 const TRUTH = { goesOn: "0", ends: "1" };
 const LONGEST_UNENDED_WORD = 0.9; // seconds
+const LONGEST_SPAN = 300; // words
 
 // A word is { word, text, unit } and a flag for each of `notation.labels`, as in the TSV. It is replaced, never
 // changed. A deleted word keeps its place, with `word` and `text` empty.
@@ -19,6 +20,7 @@ class Draft {
       return entry;
     });
     this.given = [...this.words];
+    if (this.words.every(({ unit }) => !unit)) setOpening(this, 0, true); // it came without a written form
     for (let at = 0; at < this.length; at++) setUnit(this, at, Number(units[at]));
     this.original = [...this.words];
     this.corrected = new Set();
@@ -49,10 +51,15 @@ class Draft {
     return this.words[at] ? at : null;
   }
 
-  // Each sentence's first word, and one past its last.
+  // Each sentence's first word, and one past its last. A very long one is shown in parts, which keeps edits quick.
   spans(first = 0, stop = this.length) {
-    const stops = range(first + 1, stop + 1).filter((at) => at === stop || this.words[at - 1].unit);
-    return stops.map((own, number) => [stops[number - 1] ?? first, own]);
+    const spans = [];
+    for (let at = first + 1; at <= stop; at++) {
+      if (at < stop && !this.words[at - 1].unit && at - first < LONGEST_SPAN) continue;
+      spans.push([first, at]);
+      first = at;
+    }
+    return spans;
   }
 
   probability(at) {

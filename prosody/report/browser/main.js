@@ -1,6 +1,7 @@
 // Start the page.
 document.title = document.querySelector("h1").textContent = data.title;
 byId("note").textContent = data.note;
+showUsage();
 show(stored(data.id).choice ?? {});
 main.focus({ preventScroll: true });
 

@@ -45,8 +45,9 @@ function play({ draft, node }, span) {
   playing = { node, end };
   node.classList.add("playing");
   player.play().catch((error) => {
-    const isInterrupted = error.name === "AbortError";
-    if (!isInterrupted) say(`This browser cannot play the audio: ${error.message}`);
+    if (error.name === "AbortError") return; // it was stopped before it began
+    stopPlaying();
+    say(`This browser cannot play the audio: ${error.message}`);
   });
   stopAtEnd();
 }

@@ -19,8 +19,9 @@ function tableRow(cells, attributes = {}) {
 function scoreCells(score, intervals = {}) {
   const cell = (figure) => {
     const bounds = WITH_INTERVALS.includes(figure) ? intervals[figure] : null;
-    const interval = bounds ? ` ${bounds.map((bound) => bound.toFixed(1)).join("–")}` : "";
-    return make("span", {}, score[figure].toFixed(1), make("span", { class: "interval" }, interval));
+    if (!bounds) return score[figure].toFixed(1);
+    const interval = make("span", { class: "interval" }, bounds.map((bound) => bound.toFixed(1)).join("–"));
+    return make("span", {}, `${score[figure].toFixed(1)} `, interval);
   };
   return [score.words.toLocaleString("en"), ...Object.keys(FIGURE_NAMES).map(cell)];
 }
@@ -42,8 +43,8 @@ function modelsPanel(systems) {
   };
   const missing = view.system.figures.unrecognised.map(([recording, channel]) => `${recording} ${channel}`);
   const remarks = [
-    systems.length > 1 && "★ has the lowest NIST error.",
-    "Ranges are 95% intervals. Your corrections are not scored.",
+    systems.length > 1 && "★ Lowest NIST error.",
+    "Ranges are 95% intervals. Corrections are not scored.",
     missing.length && `${view.system.name} has no words for ${missing.join(", ")}; those boundaries count as missed.`,
   ];
   const title = view.condition.name ? `Models on ${view.condition.name}` : "Models";
@@ -52,10 +53,10 @@ function modelsPanel(systems) {
 
 function speakersPanel() {
   const { speakers, speakersByRecording } = view.system.figures;
-  const only = view.isWhole ? null : view.recordings[0].name;
-  const scores = only === null ? speakers : (new Map(speakersByRecording).get(only) ?? []);
+  const { recordings, isWhole } = view;
+  const scores = isWhole ? speakers : (new Map(speakersByRecording).get(recordings[0].name) ?? []);
   const rows = scores.map(([name, score]) => tableRow([name, ...scoreCells(score)]));
-  const remark = `${counted(rows.length, "speaker")} in ${only ?? "all recordings"}`;
+  const remark = `${counted(rows.length, "speaker")} in ${recordings.length === 1 ? recordings[0].name : "all recordings"}`;
   return panel("speakers", `Speakers, by ${systemTitle()}`, scoreTable("speaker", rows), remark);
 }
 
@@ -65,17 +66,15 @@ function usagePanel(kind, title, shares) {
   return panel(`${kind}-usage`, title, table([kind, "%", ""], rows));
 }
 
+function showUsage() {
+  const { features, groups } = data.usage;
+  byId("usage").hidden = !features.length;
+  byId("usage").lastChild.append(usagePanel("feature", "By feature", features), usagePanel("group", "By group", groups));
+}
+
 function showScores() {
   const { systems } = view.condition;
-  const { features, groups } = data.usage;
-  const panels = [];
-  if (view.system.figures) {
-    panels.push(modelsPanel(systems), panel("curves", "Precision and recall", precisionRecallChart(systems)));
-    panels.push(speakersPanel());
-  }
-  if (features.length) {
-    panels.push(usagePanel("feature", "Feature usage in the trees", features));
-    panels.push(usagePanel("group", "Usage by group", groups));
-  }
-  fill(byId("panels"), panels);
+  if (!view.system.figures) return;
+  const curves = panel("curves", "Precision and recall", precisionRecallChart(systems));
+  byId("panels").replaceChildren(modelsPanel(systems), curves, speakersPanel());
 }

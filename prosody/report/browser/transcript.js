@@ -1,5 +1,5 @@
 // The sentences of the shown recordings, with their channels in time order. All their text is always in the page.
-const BLOCK = 20; // sentences that are laid out and drawn together, when they come near the window
+const BLOCK = 200; // words that are laid out and drawn together, when they come near the window
 let sentences = []; // { recording, draft, first, stop, node }, from top to bottom
 
 // For each word, the latest start so far. Sorting by it never reorders a channel's own words.
@@ -28,9 +28,14 @@ function sentenceAt({ draft, at }) {
 
 function recordingSection(recording, own) {
   const section = make("section", {}, recordingHeading(recording));
-  for (let first = 0; first < own.length; first += BLOCK) {
-    const nodes = own.slice(first, first + BLOCK).map(({ node }) => node);
-    drawWhenNear(section.appendChild(make("div", { class: "block" }, ...nodes)));
+  let words = BLOCK;
+  for (const { first, stop, node } of own) {
+    if (words >= BLOCK) {
+      drawWhenNear(section.appendChild(make("div", { class: "block" })));
+      words = 0;
+    }
+    section.lastChild.append(node);
+    words += stop - first;
   }
   return section;
 }
