@@ -41,9 +41,8 @@ def _by_own_marks(channel: Transcript) -> Transcript:
 class _Inputs:
     """Makes systems of input files. `status` becomes 1 if a recording is left out."""
 
-    def __init__(self, options: Namespace, model: Model, reference: Sequence[Transcript]) -> None:
+    def __init__(self, options: Namespace, model: Model) -> None:
         self._options, self._model = options, model
-        self._reference_texts = [channel.display for channel in reference]
         self.status = 0
 
     def _segmented(self, channels: list[Transcript]) -> list[tuple[Transcript, Transcript | None]]:
@@ -51,10 +50,7 @@ class _Inputs:
         if any(channel.boundaries.any() for channel in channels):
             return [(channel, None) for channel in channels]
         channels = [replace(channel, su=None, su_prob=None) for channel in channels]
-        # A reference that is given as an input too must not tell the model the answer.
-        is_reference = any(channel.words in self._reference_texts for channel in channels)
-        marks = "ignore" if is_reference else "use"
-        return list(zip(channels, self._model.segment(channels, language=self._options.language, input_marks=marks)))
+        return list(zip(channels, self._model.segment(channels, language=self._options.language)))
 
     def _uses_model(self, channel: Transcript) -> bool:
         finder = self._model.finder(language=self._options.language)
@@ -97,7 +93,7 @@ def _annotated(systems: Sequence[System]) -> list[System]:
 
 def run(options: Namespace) -> int:
     reference = read(options.reference) if options.reference else None
-    inputs = _Inputs(options, load_model(options.model), reference or [])
+    inputs = _Inputs(options, load_model(options.model))
     paths = list(dict.fromkeys([options.input, *options.others]))
     names = _names(paths)
     by_input = list(map(inputs.systems, paths, names))

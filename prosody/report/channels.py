@@ -10,7 +10,7 @@ from prosody.languages.identify import language_code
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.spacing import attached_by_script, has_unspaced
 from prosody.transcripts.transcript import Transcript, Unit
-from prosody.transcripts.words import spoken_rows, token_of
+from prosody.transcripts.words import spoken_rows, token_of, units_from_marks
 
 _GOES_ON, _ENDS, _UNSCORED = range(3)  # as TRUTH in draft.js
 _PER_MILLE = 1000
@@ -70,6 +70,7 @@ def channel_entry(channel: Transcript, rows: Array, truth: Transcript | None) ->
     """`punctuated` has the units that `text` shows by its marks. The flags list the words that have them."""
     shown, units = channel.take(rows), _units(channel, rows)
     annotations = shown.annotations or {}
+    is_punctuated = units_from_marks(shown.text or [], shown.language).any()
     return {
         "recording": shown.recording,
         "name": shown.channel,
@@ -77,7 +78,7 @@ def channel_entry(channel: Transcript, rows: Array, truth: Transcript | None) ->
         "language": language_of(shown),
         "words": shown.words,
         "text": [" ".join(text.split()) for text in shown.display],
-        "punctuated": _digits(units * (shown.text is not None)),
+        "punctuated": _digits(units * is_punctuated),
         "start": rounded(shown.start, 6),
         "end": rounded(shown.end, 6),
         "speakers": shown.speakers,

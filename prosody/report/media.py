@@ -16,7 +16,8 @@ from prosody.transcripts.transcript import AudioSource, Transcript
 
 _RATE = 12000
 _BIT_RATE = 16000
-_QUICK_SEARCH = "7"  # of LAME's levels, from 0 to 9
+# A quick search; and no bits borrowed from earlier frames, which would leave the first frames after a seek silent.
+_LAME_OPTIONS = {"compression_level": "7", "reservoir": "0"}
 _CODEC_DELAY = 1105  # samples of silence before the sound
 _BLOCK = 1 << 18  # samples
 _STEP = 2  # frames per point of a contour
@@ -31,7 +32,7 @@ def _mp3(source: AudioSource) -> bytes:
     """At a constant bit rate, in which browsers seek exactly."""
     encoder = av.AudioCodecContext.create("libmp3lame", "w")
     encoder.sample_rate, encoder.layout, encoder.format = _RATE, "mono", "fltp"
-    encoder.bit_rate, encoder.options = _BIT_RATE, {"compression_level": _QUICK_SEARCH}
+    encoder.bit_rate, encoder.options = _BIT_RATE, _LAME_OPTIONS
     packets = []
     with open_audio(source) as sound:
         resampler = soxr.ResampleStream(sound.rate, _RATE, 1, quality="LQ")

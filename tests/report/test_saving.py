@@ -88,3 +88,8 @@ def test_adapt_learns_from_a_transcript_that_was_corrected_by_keyboard_alone(rep
     for model in ("en-fast", "adapted"):
         cli("segment", "second.ctm", "--model", model, "-o", f"{model}.tsv")
     assert f("second.txt", "adapted.tsv") > f("second.txt", "en-fast.tsv") + 10
+
+
+def test_units_without_a_written_form_get_their_marks(report):
+    page = report(written(replace(decided("We open at nine. Do you?"), text=None)))
+    assert saved(page, "txt").read_text() == "We open at nine.\nDo you?\n"
