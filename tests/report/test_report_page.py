@@ -11,6 +11,12 @@ from report_pages import SCRIPT, decided, press, saved, sentences, texts, type_o
 
 HOSTILE = '</script><img/src=x/onerror=document.title="owned">'
 THREE_HOURS = 30_000  # words
+HAS_ENERGY_BELOW = """words => words.map((word) => {
+  const shape = word.closest(".words").querySelector(".loudness");
+  const { left, width, bottom } = word.getBoundingClientRect();
+  const point = new DOMPoint(left + width / 2, bottom + 30);
+  return shape.isPointInFill(point.matrixTransform(shape.getScreenCTM().inverse()));
+})"""
 ENDING = "The purple heron has landed."
 
 
@@ -35,12 +41,17 @@ def test_an_input_without_words_gives_a_page_that_says_so(report):
     assert "has no words" in page.inner_text("#legend")
 
 
-def test_contours_and_accents_are_drawn(report, talk):
-    page = report("talk.ctm", "--audio", "talk.wav", "--annotate")
+def test_contours_lie_under_their_words(report, talk):
+    page = report(written(decided()), "--audio", "talk.wav", "--reference", "talk.txt")
     page.wait_for_selector(".contour", state="attached")
     for sentence in page.locator(".sentence").all():
         first, contour = (sentence.locator(part).first.bounding_box() for part in (".word", ".contour"))
         assert contour["x"] == pytest.approx(first["x"], abs=8) and contour["width"] > 100
+    assert all(page.eval_on_selector_all(".word", HAS_ENERGY_BELOW))
+
+
+def test_accents_are_marked(report, talk):
+    page = report("talk.ctm", "--audio", "talk.wav", "--annotate")
     assert "nuclear accent" in page.inner_text("#legend") and texts(page, ".word.accent")
 
 
@@ -70,6 +81,7 @@ def test_a_narrow_window_cuts_nothing_off(report, talk):
     given = written(decided(TALK.replace("short", "short" * 30)), name=f"{'long' * 20}.tsv")
     page = report(given, "--reference", "talk.txt")
     page.set_viewport_size({"width": 320, "height": 600})
+    page.reload()
     press(page, "End")
     edges = "[...document.querySelectorAll('.word, #toolbar button')].map(own => own.getBoundingClientRect().right)"
     assert max(page.evaluate(edges)) <= 320 and page.evaluate("document.documentElement.scrollWidth") <= 320

@@ -24,7 +24,8 @@ function offerRecordings(recordings, wanted) {
   const number = offer("recording", recordings, [wanted]);
   byId("recording").prepend(make("option", { value: ALL_RECORDINGS }, `all ${recordings.length}`));
   const isNamed = recordings[number]?.name === wanted && recordings.length > 1;
-  const isWhole = !isNamed && (wanted === null || recordings.length < 2 || wordCount(recordings) <= MOST_WORDS_AT_FIRST);
+  const isSmall = recordings.length < 2 || wordCount(recordings) <= MOST_WORDS_AT_FIRST;
+  const isWhole = !isNamed && (wanted === null || isSmall);
   return (byId("recording").value = isWhole ? ALL_RECORDINGS : number);
 }
 

@@ -97,6 +97,15 @@ function clickableGap(at, probability, { right, top, height }) {
   return gap;
 }
 
+// A word and its verdict's sign are boxes of their own, and a long word may wrap.
+function lastLineOf(node) {
+  const rects = [...node.getClientRects()];
+  const { top, bottom } = rects.at(-1);
+  const line = rects.filter((rect) => rect.bottom > top);
+  const [lefts, rights] = [line.map((rect) => rect.left), line.map((rect) => rect.right)];
+  return { left: Math.min(...lefts), right: Math.max(...rights), bottom };
+}
+
 function drawing({ draft, first, stop, node }) {
   if (!draft.channel.heard && !draft.perMille) return make("svg", {});
   const height = draft.channel.heard ? STRIP.contours : STRIP.bars;
@@ -104,9 +113,9 @@ function drawing({ draft, first, stop, node }) {
   const isMirrored = node.querySelector("p").matches(":dir(rtl)");
   const [paths, bars] = [[], []];
   for (let at = first; at < stop; at++) {
-    const rect = [...draft.nodes[at].getClientRects()].at(-1);
+    const rect = lastLineOf(draft.nodes[at]);
     const left = isMirrored ? frame.right - rect.right : rect.left - frame.left;
-    const box = { left, right: left + rect.width, top: rect.bottom - frame.top + 3, height };
+    const box = { left, right: left + rect.right - rect.left, top: rect.bottom - frame.top + 3, height };
     const [probability, verdict] = [draft.probability(at), draft.verdict(at)];
     paths.push(...wordContours(draft, at, box));
     if (probability !== null && (probability >= LEAST_BAR || verdict)) {

@@ -5,7 +5,8 @@ const KEY_NAMES = { " ": "Space", Escape: "Esc" };
 function keyName({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   const isMark = /^[^\p{L} ]$/u.test(key);
   const name = KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-  return [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && !isMark && "Shift", name].filter(Boolean).join("+");
+  const modifiers = [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && !isMark && "Shift"];
+  return [...modifiers.filter(Boolean), name].join("+");
 }
 
 function onKey(event) {

@@ -56,7 +56,8 @@ function speakersPanel() {
   const { recordings, isWhole } = view;
   const scores = isWhole ? speakers : (new Map(speakersByRecording).get(recordings[0].name) ?? []);
   const rows = scores.map(([name, score]) => tableRow([name, ...scoreCells(score)]));
-  const remark = `${counted(rows.length, "speaker")} in ${recordings.length === 1 ? recordings[0].name : "all recordings"}`;
+  const where = recordings.length === 1 ? recordings[0].name : "all recordings";
+  const remark = `${counted(rows.length, "speaker")} in ${where}`;
   return panel("speakers", `Speakers, by ${systemTitle()}`, scoreTable("speaker", rows), remark);
 }
 
@@ -69,7 +70,8 @@ function usagePanel(kind, title, shares) {
 function showUsage() {
   const { features, groups } = data.usage;
   byId("usage").hidden = !features.length;
-  byId("usage").lastChild.append(usagePanel("feature", "By feature", features), usagePanel("group", "By group", groups));
+  const panels = [usagePanel("feature", "By feature", features), usagePanel("group", "By group", groups)];
+  fill(byId("usage").lastChild, panels);
 }
 
 function showScores() {
