@@ -114,29 +114,36 @@ def en_fast():
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    """The system's browser, started once for all tests."""
+def tab():
+    """One tab of the system's Chromium for all tests, since each new one starts a process."""
     if not (program := shutil.which("chromium")):
         pytest.skip("chromium is not installed")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
-        yield browser
+        page = browser.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
         browser.close()
 
 
 @pytest.fixture
-def browse(chromium):
-    """Open a page in a fresh profile. An error in its script fails the test."""
-    context, errors = chromium.new_context(viewport={"width": 1200, "height": 800}), []
-    context.on("weberror", lambda found: errors.append(found.error.stack))
+def browse(tab):
+    """Open a file in the tab. An error in its script fails the test, and what it stores is removed afterwards."""
+    errors = []
 
-    def open_page(path):
-        page = context.new_page()
-        page.goto(Path(path).resolve().as_uri())
-        return page
+    def note(error):
+        errors.append(error.stack)
 
-    yield open_page
-    context.close()
+    def open_file(path):
+        tab.goto(Path(path).resolve().as_uri())
+        return tab
+
+    tab.set_viewport_size({"width": 1000, "height": 700})
+    tab.emulate_media(media="screen", color_scheme="light")
+    tab.on("pageerror", note)
+    yield open_file
+    tab.evaluate("location.protocol === 'file:' && localStorage.clear()")
+    tab.remove_listener("pageerror", note)
     assert not errors
 
 

@@ -96,7 +96,6 @@ def test_corrections_stay_with_their_transcript_until_they_are_discarded(report)
     assert sentences(report(written(decided(TALK.replace("short", "brief")))))[0] == "Good morning everyone."
     page = report(written(decided()))
     assert page.inner_text("#corrected") == "2 words corrected"
-    page.on("dialog", lambda dialog: dialog.accept())
     page.click("#discard")
     page.reload()
     assert " ".join(sentences(page)) == TALK
@@ -105,8 +104,7 @@ def test_corrections_stay_with_their_transcript_until_they_are_discarded(report)
 def test_a_browser_that_keeps_nothing_is_named(report):
     page = report(written(decided()))
     assert not page.is_visible("#unstored")
-    page.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }")
-    page.reload()
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') } }")
     press(page, ".")
     assert page.is_visible("#unstored") and sentences(page)[0] == "Good."
 

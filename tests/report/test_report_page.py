@@ -140,7 +140,7 @@ def test_three_hours_are_quick_to_open_and_to_correct(report):
     press(page, ".*9")
     each_edit = (processor_seconds() - moved) / 9
     assert sentences(page)[-2].endswith("purple heron.") and 0 < opened < 2 and each_edit < 0.1
-    assert 0 < page.locator(".cursor").bounding_box()["y"] < 800 and page.locator("main svg").count() < 200
+    assert 0 < page.locator(".cursor").bounding_box()["y"] < 700 and page.locator("main svg").count() < 200
 
 
 def test_a_very_long_sentence_is_shown_in_parts_and_saved_whole(report):

@@ -35,9 +35,10 @@ def results(references, **said):
 def test_inputs_are_scored_alike_in_any_place_and_labelled(report, cli, talk):
     Path("marked.txt").write_text(WORSE)
     inputs = ["marked.txt", written(decided()), "talk.ctm"]
-    page, backwards = (report(*order, "--reference", "talk.txt") for order in (inputs, inputs[::-1]))
+    backwards = table_rows(report(*inputs[::-1], "--reference", "talk.txt"), "models")
+    page = report(*inputs, "--reference", "talk.txt")
     rows = table_rows(page, "models")
-    assert rows == table_rows(backwards, "models")
+    assert rows == backwards
     assert dict(zip(rows, texts(page, ".origin"))) == {
         "marked.txt": "the file's own punctuation",
         "marked.txt + en-fast": "segmented by the model en-fast",

@@ -38,13 +38,18 @@ function takeSelection() {
   markCursor();
 }
 
+// This does not wait for the click, which is lost if a retyped word moves the text from under the pointer.
+function onPress({ target }) {
+  if (target.at === undefined) return;
+  const { draft } = target.closest(".sentence").sentence;
+  acceptRetyping();
+  placeCursor(draft, target.at);
+  markCursor();
+}
+
 function onClick({ target }) {
   const sentence = target.closest(".sentence")?.sentence;
   if (!sentence || !getSelection().isCollapsed) return;
-  if (target.at !== undefined) {
-    placeCursor(sentence.draft, target.at);
-    markCursor();
-  }
   if (target.matches(".gap")) correcting((draft, at) => setUnit(draft, at, draft.words[at].unit ? NONE : STATEMENT))();
   else if (!target.matches(".word") && sentence.node.matches(".audible")) toggleSentence(sentence);
 }

@@ -6,6 +6,7 @@ show(stored(data.id).choice ?? {});
 main.focus({ preventScroll: true });
 
 document.addEventListener("keydown", onKey);
+main.addEventListener("mousedown", onPress);
 main.addEventListener("click", onClick);
 main.addEventListener("dblclick", onDoubleClick);
 retyped.addEventListener("keydown", onRetypingKey);
