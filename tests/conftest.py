@@ -114,6 +114,52 @@ def en_fast():
 
 
 @pytest.fixture(scope="session")
+def tab():
+    """One tab of the system's Chromium for all tests, since each new one starts a process."""
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        page = browser.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
+        browser.close()
+
+
+@pytest.fixture
+def browse(tab):
+    """Open a file in the tab. An error in its script fails the test, and what it stores is removed afterwards."""
+    errors = []
+
+    def note(error):
+        errors.append(error.stack)
+
+    def open_file(path):
+        tab.goto(Path(path).resolve().as_uri())
+        return tab
+
+    tab.set_viewport_size({"width": 1000, "height": 700})
+    tab.emulate_media(media="screen", color_scheme="light")
+    tab.on("pageerror", note)
+    yield open_file
+    tab.evaluate("location.protocol === 'file:' && localStorage.clear()")
+    tab.remove_listener("pageerror", note)
+    assert not errors
+
+
+@pytest.fixture
+def report(cli, browse):
+    """Run `prosody report` with the fast model, and open the page."""
+
+    def open_report(*arguments):
+        result = cli("report", *arguments, "--model", "en-fast", "-o", "report.html")
+        assert result.status == 0, result.err
+        return browse("report.html")
+
+    return open_report
+
+
+@pytest.fixture(scope="session")
 def samples(tmp_path_factory):
     archive = CORPORA / "format_samples.tar.xz"
     if not archive.exists():
