@@ -1,5 +1,5 @@
 # Rebuilds the packaged models from the other recipes' data. No corpus here is non-commercial.
-train_on: [earnings/ref, earnings/asr, interviews/ref, interviews/asr, read_speech/ref, icsi/ref]
+train_on: [earnings/ref, earnings/asr, interviews/ref, interviews/asr, icsi/ref]
 tune_on: [earnings/asr, earnings/ref+no_times, interviews/ref, interviews/asr, podcasts/ref, speeches/ref]
 test_on:
   - earnings/asr

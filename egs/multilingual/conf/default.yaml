@@ -1,6 +1,6 @@
 # Rebuilds the packaged `multi` from the other recipes' data. No corpus that it trains on is non-commercial.
 language: de
-train_on: ["timed_speech/ref:cs", "timed_speech/ref:fr", earnings/asr, read_speech/ref]
+train_on: ["timed_speech/ref:cs", "timed_speech/ref:fr", earnings/asr]
 tune_on:
   - timed_speech/ref:cs
   - timed_speech/ref:fr
@@ -72,6 +72,7 @@ models:
       - podcasts/ref
       - earnings/ref
       - earnings/asr
+      - interviews/ref
       - read_speech/ref
     timing_from: ["timed_speech/ref:cs", "timed_speech/ref:fr", earnings/asr, read_speech/ref]
     fluent:
