@@ -65,6 +65,8 @@ class Model:
             input_marks: `use` the words' own punctuation as evidence, `keep` it and only cut at it, or `ignore` it.
             glossary: names and terms as they are to be spelled: a list, or a file with one on each line.
             listen: True to have Whisper listen for the marks, or a Whisper model's name or folder.
+            numbers: write numbers, spelled letters and web addresses as a transcriber does.
+            clean: leave fillers, the deleted parts of repairs and non-words out of the display forms.
         """
         if isinstance(transcripts, Transcript):
             return self._segment([transcripts], **options)[0]

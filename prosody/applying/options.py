@@ -19,6 +19,8 @@ class Options:
     input_marks: str = "use"
     glossary: Glossary = field(default_factory=Glossary)
     listener: Listener | None = None
+    numbers: bool = False
+    clean: bool = False
 
     def __post_init__(self) -> None:
         check_limits(self.max_seconds, self.max_chars)

@@ -9,6 +9,8 @@ from prosody import languages
 from prosody.applying.decisions import Verdicts, judge, punctuated, with_labels, with_non_words, within_limits
 from prosody.applying.input_marks import TrackRecord, cut_at_marks, has_sentence_marks, with_loose_marks
 from prosody.applying.options import Options
+from prosody.applying.publishing import for_readers, with_whole_numbers
+from prosody.applying.turns import with_changes_at_ends
 from prosody.features.norms import Norms
 from prosody.features.observation import Observation, observe
 from prosody.languages.identify import detect_language, language_code, language_name
@@ -65,7 +67,8 @@ class SentenceFinder:
         is_title = np.array([token in titles for token in observation.tokens], bool)
         goes_on = is_title | self.options.glossary.goes_on(written)
         marks_rules = rules if self.options.input_marks == "use" else None
-        return judge(self.segmenter, observation, written, goes_on, marks_rules, earlier, heard)
+        verdicts = judge(self.segmenter, observation, written, goes_on, marks_rules, earlier, heard)
+        return with_whole_numbers(verdicts, rules) if self.options.numbers else verdicts
 
     def written(self, channel: Transcript, rows: Array) -> list[str]:
         if self.options.input_marks == "use":
@@ -108,6 +111,10 @@ class SentenceFinder:
                 self._check_listening(channel, language)
             if language != self.language and not has_sentence_marks(channel.words, languages.language(language)):
                 raise self.no_model_for(channel.recording, language)
+        results = self._punctuated(channels, rows, found)
+        return [for_readers(with_changes_at_ends(own), language, self.options) for own, language in zip(results, found)]
+
+    def _punctuated(self, channels: Sequence[Transcript], rows: list[Array], found: list[str]) -> list[Transcript]:
         if not any(map(self.uses_model, found)):
             return list(map(self.by_own_marks, channels, found))
         spoken = [channel if len(own) == len(channel) else channel.take(own) for channel, own in zip(channels, rows)]

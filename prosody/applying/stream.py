@@ -8,7 +8,9 @@ import numpy as np
 from prosody import languages
 from prosody.applying.decisions import Verdicts
 from prosody.applying.input_marks import TrackRecord, has_sentence_marks
+from prosody.applying.publishing import for_readers
 from prosody.applying.sentences import SentenceFinder
+from prosody.applying.turns import with_changes_at_ends
 from prosody.features.observation import observe
 from prosody.formats.rows import Word
 from prosody.languages.identify import detect_language, is_plainly_english
@@ -49,24 +51,24 @@ class _ByModel:
     def __init__(self, finder: SentenceFinder, lookahead: int, key: tuple[str, str]) -> None:
         self._finder, self._lookahead, self._key = finder, lookahead, key
         self._recent: list[Word] = []  # real words only, with any loose marks that followed them
-        self._pending: list[Word] = []  # not yet given out, non-words too
+        self.pending: list[Word] = []  # not yet given out, non-words too
         self._verdicts: Verdicts | None = None  # for the first real words of those
         self._undecided, self._record = 0, TrackRecord()
 
     def push(self, word: Word) -> list[Transcript]:
-        self._pending.append(word)
+        self.pending.append(word)
         if not token_of(word.word):
             if self._recent:
                 (marked,) = self._finder.written(_transcript([self._recent[-1], word], self._key), np.array([0]))
                 self._recent[-1] = self._recent[-1]._replace(word=marked)
-            return self.flush() if len(self._pending) > 10 * MAX_SENTENCE else []
+            return self.flush() if len(self.pending) > 10 * MAX_SENTENCE else []
         self._recent = [*self._recent[-CONTEXT - self._lookahead :], word]
         self._undecided += 1
         return self._decide(1, is_end=False) if self._undecided > self._lookahead else []
 
     def flush(self) -> list[Transcript]:
         sentences = self._decide(self._undecided, is_end=True) if self._undecided else []
-        if self._pending:  # only non-words are left
+        if self.pending:  # only non-words are left
             sentences += self._give_out(self._judge([]), everything=True)
         return sentences
 
@@ -89,12 +91,12 @@ class _ByModel:
         return sentences
 
     def _give_out(self, verdicts: Verdicts, everything: bool) -> list[Transcript]:
-        real = spoken_rows([word.word for word in self._pending])
-        rows, stop = real[: len(verdicts)], len(self._pending)
+        real = spoken_rows([word.word for word in self.pending])
+        rows, stop = real[: len(verdicts)], len(self.pending)
         if not everything:  # loose marks go with the word before them
             following = range(rows[-1] + 1, real[len(rows)])
-            stop = max([rows[-1], *(row for row in following if split_marks(self._pending[row].word)[1])]) + 1
-        whole, self._pending, self._verdicts = _transcript(self._pending[:stop], self._key), self._pending[stop:], None
+            stop = max([rows[-1], *(row for row in following if split_marks(self.pending[row].word)[1])]) + 1
+        whole, self.pending, self._verdicts = _transcript(self.pending[:stop], self._key), self.pending[stop:], None
         self._record = self._record.after(verdicts.own_units, verdicts.is_absurd)
         return _sentences(self._finder.finish(whole, rows, verdicts))
 
@@ -102,27 +104,27 @@ class _ByModel:
 class _ByOwnMarks:
     def __init__(self, finder: SentenceFinder, language: str, key: tuple[str, str]) -> None:
         self._finder, self._language, self._key = finder, language, key
-        self._pending: list[Word] = []
+        self.pending: list[Word] = []
         self._may_end = False  # a mark has come, and the next word will tell
         self._is_punctuated = language == finder.language
 
     def _cut(self) -> list[Transcript]:
-        whole = _transcript(self._pending, self._key)
+        whole = _transcript(self.pending, self._key)
         self._is_punctuated |= has_sentence_marks(whole.words, languages.language(self._language))
         return _sentences(self._finder.by_own_marks(whole, self._language))
 
     def push(self, word: Word) -> list[Transcript]:
-        self._pending.append(word)
+        self.pending.append(word)
         sentences = []
         if self._may_end and token_of(word.word):
             *sentences, unfinished = self._cut()
-            self._pending, self._may_end = self._pending[-len(unfinished) :], False
+            self.pending, self._may_end = self.pending[-len(unfinished) :], False
         self._may_end |= bool(split_marks(word.word)[1])
-        return sentences + (self.flush() if len(self._pending) >= MAX_SENTENCE else [])
+        return sentences + (self.flush() if len(self.pending) >= MAX_SENTENCE else [])
 
     def flush(self) -> list[Transcript]:
-        sentences, has_words = self._cut(), any(token_of(word.word) for word in self._pending)
-        self._pending, self._may_end = [], False
+        sentences, has_words = self._cut(), any(token_of(word.word) for word in self.pending)
+        self.pending, self._may_end = [], False
         if has_words and not self._is_punctuated:
             raise self._finder.no_model_for(self._key[0], self._language)
         return sentences
@@ -138,6 +140,8 @@ class Stream:
         self._finder, self._lookahead, self._key = finder, lookahead, (recording, channel)
         self._cutter: _ByModel | _ByOwnMarks | None = None
         self._held: list[Word] = []  # until the language is known
+        self._language = finder.language
+        self._last: Transcript | None = None  # the sentence that was given out last
 
     def push(
         self,
@@ -152,7 +156,7 @@ class Stream:
         """Add a word. Returns the sentences that this makes final."""
         entry = Word(word, start, end, confidence, speaker, attached)
         if self._cutter:
-            return self._cutter.push(entry)
+            return self._for_readers(self._cutter.push(entry))
         self._held.append(entry)
         told = self._finder.named_language(language) or self._language_so_far(is_end=False)
         return self._start(told) if told else []
@@ -160,7 +164,7 @@ class Stream:
     def flush(self) -> list[Transcript]:
         """Decide all that is left: call it at the end, or after a long silence. Words may follow."""
         sentences = self._start(self._language_so_far(is_end=True) or self._finder.language) if self._held else []
-        return sentences + (self._cutter.flush() if self._cutter else [])
+        return sentences + (self._for_readers(self._cutter.flush()) if self._cutter else [])
 
     def _language_so_far(self, is_end: bool) -> str | None:
         tokens = [token for word in self._held if (token := token_of(word.word))]
@@ -175,5 +179,15 @@ class Stream:
             self._cutter = _ByModel(self._finder, self._lookahead, self._key)
         else:
             self._cutter = _ByOwnMarks(self._finder, language, self._key)
-        held, self._held = self._held, []
-        return [sentence for word in held for sentence in self._cutter.push(word)]
+        held, self._held, self._language = self._held, [], language
+        return self._for_readers([sentence for word in held for sentence in self._cutter.push(word)])
+
+    def _for_readers(self, sentences: list[Transcript]) -> list[Transcript]:
+        if not sentences:
+            return []
+        waiting = self._cutter.pending if self._cutter else []
+        finished = []
+        for sentence, following in zip(sentences, [*sentences[1:], _transcript(waiting[:1], self._key)]):
+            self._last = with_changes_at_ends(sentence, self._last, following)
+            finished.append(for_readers(self._last, self._language, self._finder.options))
+        return finished

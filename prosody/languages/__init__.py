@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from prosody.plumbing.yaml_text import from_yaml
 
@@ -34,6 +36,46 @@ class NumberWords:
     hints: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Numerals:
+    """What `--numbers` needs beside text2num. de.yaml explains the fields."""
+
+    percent: Sequence[str] = ()
+    percent_sign: str = "%"
+    thousand: Sequence[str] = ()
+    large: Sequence[str] = ()
+    between: Sequence[str] = ()
+    link: str = ""
+
+
+class SetPhrase(NamedTuple):
+    """Some words, and the place of the one among them that is no filler there."""
+
+    words: tuple[str, ...]
+    place: int
+
+
+@dataclass(frozen=True)
+class Meaningful:
+    """What `--clean` keeps, whatever a model says. en.yaml explains the lists."""
+
+    negations: Sequence[str] = ()
+    answers: Sequence[str] = ()
+    emphatic: Sequence[str] = ()
+    doubled: Sequence[str] = ()
+    phrases: dict[str, list[SetPhrase]] = field(default_factory=dict)  # by that word
+
+
+def _set_phrases(patterns: Sequence[str]) -> dict[str, list[SetPhrase]]:
+    """In a pattern, `|` parts alternatives, and capitals show the words that are kept."""
+    phrases: dict[str, list[SetPhrase]] = {}
+    for pattern in patterns:
+        for words in product(*(choices.split("|") for choices in pattern.split())):
+            for place in (place for place, word in enumerate(words) if word.isupper()):
+                phrases.setdefault(words[place].lower(), []).append(SetPhrase(tuple(map(str.lower, words)), place))
+    return phrases
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     """en.yaml explains the lists. They hold lower-case words without their last dot."""
@@ -46,6 +88,10 @@ class Language:
     openers: frozenset[str] = frozenset()
     common: frozenset[str] = frozenset()
     fillers: frozenset[str] = frozenset()
+    binding: frozenset[str] = frozenset()
+    leaning: frozenset[str] = frozenset()
+    clause_openers: frozenset[str] = frozenset()
+    set_off: frozenset[str] = frozenset()
     wh_words: frozenset[str] = frozenset()
     name_prefixes: frozenset[str] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict)  # by their lower case
@@ -55,6 +101,8 @@ class Language:
     question_marks: str = ""  # beside those of every language
     compounds: CompoundRules = field(default_factory=CompoundRules)
     number_words: NumberWords = field(default_factory=NumberWords)
+    numerals: Numerals = field(default_factory=Numerals)
+    meaningful: Meaningful = field(default_factory=Meaningful)
 
 
 @cache
@@ -69,4 +117,7 @@ def language(code: str | None = None) -> Language:
     facts["spellings"] = {spelling.lower(): spelling for spelling in facts.get("spellings", [])}
     facts["compounds"] = CompoundRules(**facts.get("compounds", {}))
     facts["number_words"] = NumberWords(**facts.get("number_words", {}))
+    facts["numerals"] = Numerals(**facts.get("numerals", {}))
+    meaningful = facts.get("meaningful", {})
+    facts["meaningful"] = Meaningful(**meaningful | {"phrases": _set_phrases(meaningful.get("phrases", []))})
     return Language(code, **facts)

@@ -9,6 +9,22 @@ openers: [
   was, wenn, wer, wie, wir, wo,
 ]
 fillers: [äh, ähm, öh, öhm, hm]
+binding: [
+  der, die, das, dem, den, des, ein, eine, einem, einen, einer, eines, am, an, auf, aus, bei, beim, bis, durch, für,
+  gegen, im, in, ins, mit, nach, ohne, seit, über, um, unter, vom, von, vor, zu, zum, zur, zwischen,
+]
+clause_openers: [aber, dass, denn, ob, obwohl, sondern, weil, wenn]
+numerals:
+  # The spoken percent sign, and the written one.
+  percent: [prozent]
+  percent_sign: "\u00a0%"
+  # A decimal before this stays in words.
+  thousand: [tausend]
+  # These stay words: 3,5 Millionen.
+  large: [million, millionen, milliarde, milliarden, billion, billionen]
+  # "zwischen fünf und zwanzig" may be two numbers.
+  between: [zwischen]
+  link: und
 tagger: morphmodel_ger.pgz
 compounds:
   # What may stand between two parts. They are also the endings of nouns.

@@ -33,6 +33,47 @@ common: [
 ]
 # Filled pauses, which some recognisers leave out.
 fillers: [uh, um, er, erm, ah, eh]
+# Articles, prepositions and possessives. A subtitle's line does not end with one.
+binding: [
+  a, an, the, my, your, his, our, their, its, about, above, across, after, against, along, among, around, as, at,
+  before, behind, below, between, by, despite, during, for, from, in, inside, into, near, of, "off", "on", onto, over,
+  per, than, through, throughout, to, toward, towards, under, until, upon, versus, via, with, within, without,
+]
+# Other words that lean on the next one, so that a break after them is poor.
+leaning: [
+  am, and, are, be, because, been, but, can, could, every, had, has, have, he, i, "i'd", "i'll", "i'm", "i've", if, is,
+  "it's", may, might, must, nor, not, or, shall, she, should, that, these, they, "they're", those, very, was, we,
+  "we'll", "we're", "we've", were, when, where, whether, which, while, who, whose, will, would, "you're",
+]
+# A line may well start with these, and a comma before them stays when a filler goes.
+clause_openers: [
+  although, and, because, but, especially, including, or, particularly, so, though, unless, whereas, which, while, who,
+]
+# A comma after these stays when a filler goes.
+set_off: [
+  actually, additionally, again, also, anyway, finally, first, firstly, furthermore, hello, hi, however, importantly,
+  lastly, meanwhile, moreover, "no", now, oh, ok, okay, overall, second, secondly, sorry, sure, thanks, therefore, well,
+  yeah, "yes",
+]
+meaningful:
+  # An edit with one of these, or with n't, goes only if its correction has one too. So it is with numbers.
+  negations: ["no", not, never, none, nothing, nobody, nowhere, neither, nor, cannot, without]
+  # At the start of a sentence, these answer.
+  answers: [yeah, "yes", yep, yup, "no", nope, nah, okay, ok, right, sure, mm-hmm, mhm, uh-huh, uh-uh]
+  # These are repeated for emphasis.
+  emphatic: [very, really, many, much, long, far, big, never, ever, bye]
+  # Grammar doubles these.
+  doubled: [that, had]
+  # The words in capitals are no fillers here.
+  phrases:
+    - i|you|we|they|would|i'd|we'd|you'd|they'd|don't|didn't|doesn't|not|do|to LIKE
+    - look|looks|looked|feel|feels|felt|seem|seems|seemed|sound|sounds|something|anything|nothing|things|more LIKE
+    - LIKE it|that|this|them|to|him|her|me|us
+    - do|did|don't|didn't|as|if|let YOU KNOW
+    - what I MEAN
+    - as|very|pretty|quite|really|went|done|doing WELL
+    - this|that|what|which|any|some|the|same|different KIND|SORT OF
+    - UH huh|oh
 # A question with one of these is no yes/no question.
 wh_words: [what, whatever, who, whoever, whom, whose, why, when, where, which, how]
 tagger: morphmodel_en.pgz

@@ -1,0 +1,1 @@
+"""Spoken numbers, letters and addresses in their written form."""

@@ -1,0 +1,79 @@
+"""A transcript's numbers: where they are, and their written forms in its display."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from prosody.languages import DEFAULT, Language
+from prosody.plumbing.arrays import Array
+from prosody.text.numbers import english, other_languages
+from prosody.text.numbers.found import Found
+from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.words import split_marks, token_of
+
+MERGED = "merged"  # the annotation of words whose text is part of an earlier word's
+
+
+def covers(rules: Language) -> bool:
+    return rules.code == DEFAULT or bool(rules.numerals.percent)
+
+
+def _in_phrase(tokens: Sequence[str], rules: Language) -> Iterator[Found]:
+    return english.find(tokens) if rules.code == DEFAULT else other_languages.find(tokens, rules)
+
+
+def _around_filled_pauses(tokens: Sequence[str], rules: Language) -> list[Found]:
+    """`three point uh nine` is one number, which cannot be written while the `uh` stays."""
+    places = [at for at, token in enumerate(tokens) if token not in rules.fillers]
+    if len(places) == len(tokens):
+        return list(_in_phrase(tokens, rules))
+    found = []
+    for first, stop, text in _in_phrase([tokens[at] for at in places], rules):
+        is_unbroken = places[stop - 1] - places[first] == stop - 1 - first
+        found.append(Found(places[first], places[stop - 1] + 1, text if is_unbroken else None))
+    return found
+
+
+def find_numbers(words: Sequence[str], rules: Language, ends: Sequence[bool] | None = None) -> Iterator[Found]:
+    """The numbers among written words. None runs past one of the `ends`, a non-word, or a mark of the words' own."""
+    if not covers(rules):
+        return
+    tokens = [token_of(word) or "_" for word in words]
+    is_last = [bool(split_marks(word)[1]) for word in words]
+    stops = np.flatnonzero(is_last if ends is None else np.logical_or(is_last, ends)) + 1
+    for low, high in pairwise([0, *stops.tolist(), len(words)]):
+        for first, stop, text in _around_filled_pauses(tokens[low:high], rules):
+            yield Found(low + first, low + stop, text)
+
+
+def number_goes_on(words: Sequence[str], rules: Language) -> Array:
+    """Whether a number goes on after each word."""
+    is_inner = np.zeros(len(words), bool)
+    for first, stop, _ in find_numbers(words, rules):
+        is_inner[first : stop - 1] = True
+    return is_inner
+
+
+def _with_marks(text: str, first: str, last: str) -> str:
+    """Between the marks that open the first word and those that close the last."""
+    opening, closing = first.partition(split_marks(first)[0])[0], split_marks(last)[1]
+    if closing:
+        text = text.removesuffix(",")
+    return opening + text + (closing.removeprefix(".") if text.endswith(".") else closing)
+
+
+def with_numbers(result: Transcript, rules: Language) -> Transcript:
+    """A segmented transcript with each number as the text of its first word. Its other words are MERGED."""
+    text, merged = list(result.display), np.zeros(len(result), bool)
+    rows = [row for row, shown in enumerate(text) if shown]
+    sentences = np.cumsum(result.boundaries) - result.boundaries
+    places = [(sentences[row], result.speakers and result.speakers[row]) for row in rows]
+    ends = [own != following for own, following in zip(places, [*places[1:], None])]
+    for first, stop, written in find_numbers([result.words[row] for row in rows], rules, ends):
+        head, last = rows[first], rows[stop - 1]
+        if written and (head != last or written != token_of(text[head])):
+            text[head : last + 1] = [_with_marks(written, text[head], text[last]), *[""] * (last - head)]
+            merged[rows[first + 1 : stop]] = True
+    return replace(result, text=text, annotations={**(result.annotations or {}), MERGED: merged})
