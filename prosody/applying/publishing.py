@@ -4,24 +4,35 @@ import logging
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
-
 from prosody import languages
 from prosody.applying.decisions import Verdicts
 from prosody.applying.options import Options
 from prosody.languages import Language
 from prosody.languages.identify import language_name
+from prosody.plumbing.arrays import Array
 from prosody.text.clean import cleaned
-from prosody.text.numbers.writing import covers, number_goes_on, with_numbers
+from prosody.text.numbers.writing import covers, find_numbers, is_number, with_numbers
 from prosody.transcripts.transcript import Transcript
 
 _TWO_NUMBERS = 0.9  # the probability of an end from which "in twenty twenty. One of them" is believed
-_INSIDE_A_NUMBER = 1e-4  # the factor on any lower one
+_INSIDE_A_NUMBER = 1e-4  # the factor on that of any other end inside a number
+
+
+def outside_numbers(probability: Array, words: list[str], rules: Language) -> Array:
+    """The probabilities of sentence ends. One that comes a word early, before `dollars`, moves to the number's end."""
+    moved = probability.copy()
+    for first, stop, _ in find_numbers(words, rules):
+        for cut in range(first + 1, stop):
+            halves = words[first:cut], words[cut:stop]
+            if probability[cut - 1] < _TWO_NUMBERS or not all(is_number(half, rules) for half in halves):
+                moved[cut - 1] *= _INSIDE_A_NUMBER
+                if cut == stop - 1:
+                    moved[cut] = max(probability[cut - 1], probability[cut])
+    return moved
 
 
 def with_whole_numbers(verdicts: Verdicts, rules: Language) -> Verdicts:
-    is_inside = number_goes_on(verdicts.written, rules) & (verdicts.probability < _TWO_NUMBERS)
-    return replace(verdicts, probability=verdicts.probability * np.where(is_inside, _INSIDE_A_NUMBER, 1))
+    return replace(verdicts, probability=outside_numbers(verdicts.probability, verdicts.written, rules))
 
 
 @cache

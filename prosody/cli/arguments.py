@@ -7,7 +7,7 @@ from prosody import __version__
 
 Parser = argparse.ArgumentParser
 _TRANSCRIPT = "a recogniser's JSON, CTM, table, subtitles, text, Kaldi or Lhotse data, and more; - is standard input"
-_OUTPUTS = "text, tsv, json, ctm, rttm, textgrid, srt, vtt, lhotse, kaldi or mde"
+_OUTPUTS = "text, md, tsv, json, ctm, rttm, textgrid, srt, vtt, lhotse, kaldi or mde"
 
 
 def _command(group: Any, name: str, job: str, summary: str, example: str) -> Parser:
@@ -58,6 +58,21 @@ def _language(parser: Parser) -> None:
     parser.add_argument("--language", metavar="CODE", help="such as en or de (default: from the file, else the words)")
 
 
+def _lengths(parser: Parser) -> None:
+    group = parser.add_argument_group("lengths of sentences, subtitles and clips")
+    group.add_argument("--max-seconds", type=float, metavar="S", help="split longer ones (default for subtitles: 7)")
+    group.add_argument("--max-chars", type=int, metavar="N", help="split longer ones")
+    group.add_argument(
+        "--min-seconds",
+        type=float,
+        metavar="S",
+        help="merge shorter Kaldi or Lhotse clips; for subtitles, default: 5/6",
+    )
+    group.add_argument("--line-width", type=int, metavar="N", help="characters on a subtitle's line (default: 42)")
+    group.add_argument("--lines", type=int, metavar="N", help="lines in a subtitle (default: 2)")
+    group.add_argument("--reading-speed", type=float, metavar="N", help="characters a second (default: 20)")
+
+
 def _transcript_commands(commands: Any) -> None:
     parser = _command(
         commands,
@@ -82,8 +97,9 @@ def _transcript_commands(commands: Any) -> None:
     parser.add_argument(
         "--threshold", type=float, metavar="P", help="lower finds more boundaries, higher makes fewer false ones"
     )
-    parser.add_argument("--max-seconds", type=float, metavar="S", help="split longer sentences")
-    parser.add_argument("--max-chars", type=int, metavar="N", help="split longer sentences")
+    parser.add_argument("--numbers", action="store_true", help="write numbers as a transcriber does: $3.9 million, Q3")
+    parser.add_argument("--clean", action="store_true", help="leave out fillers, repeats, false starts and non-words")
+    _lengths(parser)
     parser.add_argument("--compounds", metavar="MODEL", help="first recompose compounds with this model, such as de")
     parser.add_argument(
         "--stream", action="store_true", help="read CTM lines or JSON results live, and print each sentence once final"

@@ -11,16 +11,23 @@ from typing import IO, Any
 
 from prosody.applying.model import Model
 from prosody.applying.stream import Stream
-from prosody.formats import ctm, json_words, text
+from prosody.formats import ctm, json_words, markdown, subtitles, text
 from prosody.formats.output import field
 from prosody.formats.reading import LiveWord, read_live
 from prosody.formats.tables import tsv
+from prosody.formats.writing import SUBTITLES
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import write_live
 from prosody.transcripts.transcript import Transcript
 
 _MAX_CHANNELS = 1000  # past this, the channel that has been quiet longest is finished
+_LINES, _DOCUMENTS = ("text", "tsv", "json", "ctm"), ("md", *SUBTITLES)
 _Key = tuple[str, str]
+
+
+def _send(output: IO[bytes], text: str) -> None:
+    output.write(text.encode())
+    output.flush()
 
 
 class _Printer:
@@ -30,8 +37,7 @@ class _Printer:
         self._output, self._format = output, format
         self._first: _Key | None = None
         self._names_recording = self._names_channel = self._has_printed = False
-        if format == "tsv":
-            output.write("".join(tsv.write([])).encode())
+        self._columns: list[str] = []  # of a table: those of its first sentence
 
     def expect(self, key: _Key) -> None:
         self._first = self._first or key
@@ -42,13 +48,20 @@ class _Printer:
         (_, channel), (_, first_channel) = key, self._first
         self._names_channel |= channel != first_channel
 
+    def _rows(self, sentence: Transcript) -> str:
+        names, *rows = (line.rstrip("\n").split("\t") for line in tsv.write([sentence]))
+        cells = [dict(zip(names, row)) for row in rows]
+        if not self._columns:
+            self._columns = [*tsv.HEADER, *(sentence.annotations or {})]
+            cells.insert(0, dict(zip(names, names)))
+        return "".join("\t".join(row.get(name, "") for name in self._columns) + "\n" for row in cells)
+
     def _rendered(self, sentence: Transcript) -> str:
         if self._format == "json":
             ids = json_words.channel_entry(sentence)
             return json.dumps(ids | json_words.sentence_entries(sentence)[0], ensure_ascii=False) + "\n"
         if self._format == "tsv":
-            rows = (line.rstrip("\n").split("\t") for line in islice(tsv.write([sentence]), 1, None))
-            return "".join("\t".join(row[: len(tsv.HEADER)]) + "\n" for row in rows)
+            return self._rows(sentence)
         if self._format == "ctm":
             return "".join(ctm.write([sentence]))
         line = "".join(text.write([sentence]))
@@ -59,9 +72,36 @@ class _Printer:
 
     def print(self, sentences: list[Transcript]) -> None:
         if sentences:
-            self._output.write("".join(map(self._rendered, sentences)).encode())
-            self._output.flush()
+            _send(self._output, "".join(map(self._rendered, sentences)))
             self._has_printed = True
+
+    def finish(self) -> None:
+        if self._format == "tsv" and not self._columns:
+            _send(self._output, "".join(tsv.write([])))
+
+
+class _DocumentPrinter:
+    """For subtitles and Markdown, whose last cue or paragraph waits for the next sentence."""
+
+    def __init__(self, output: IO[bytes], format: str, layout: dict[str, Any]) -> None:
+        self._output, self._format = output, format
+        self._writer = subtitles.Writer(format, **layout) if format in SUBTITLES else markdown.Writer()
+        self._recording: str | None = None
+
+    def expect(self, key: _Key) -> None:
+        recording, _ = key
+        self._recording = self._recording or recording
+        if recording != self._recording:
+            raise ProsodyError(
+                f"a stream of {self._format} holds one recording, but {recording} follows {self._recording}"
+            )
+
+    def print(self, sentences: list[Transcript]) -> None:
+        for sentence in sentences:
+            _send(self._output, self._writer.add([sentence]))
+
+    def finish(self) -> None:
+        _send(self._output, self._writer.finish())
 
 
 def _keys_ahead(options: Namespace) -> Iterator[_Key]:
@@ -71,9 +111,9 @@ def _keys_ahead(options: Namespace) -> Iterator[_Key]:
             yield from ((word.recording, word.channel) for word in read_live(options.input, options.input_format))
 
 
-def run_live(options: Namespace, format: str, model: Model, settings: dict[str, Any]) -> int:
-    if format not in ("text", "tsv", "json", "ctm"):
-        raise ProsodyError("--stream writes text, tsv, json or ctm")
+def run_live(options: Namespace, format: str, model: Model, settings: dict[str, Any], layout: dict[str, Any]) -> int:
+    if format not in _LINES + _DOCUMENTS:
+        raise ProsodyError(f"--stream writes only {', '.join(_LINES + _DOCUMENTS)}")
     if given := [name for name in ("audio", "speakers", "segments", "compounds") if getattr(options, name)]:
         raise ProsodyError(f"--stream cannot be used with --{given[0]}")
     model.stream(options.lookahead, **settings)  # checks the options before anything is written
@@ -81,7 +121,7 @@ def run_live(options: Namespace, format: str, model: Model, settings: dict[str, 
     words: Iterator[LiveWord] = read_live(options.input, options.input_format)
     words = chain(list(islice(words, 1)), words)  # an input that cannot be read leaves the output as it was
     with write_live(options.output) as output:
-        printer = _Printer(output, format)
+        printer = _Printer(output, format) if format in _LINES else _DocumentPrinter(output, format, layout)
         for key in _keys_ahead(options) if format == "text" else ():
             printer.expect(key)
         try:
@@ -94,4 +134,5 @@ def run_live(options: Namespace, format: str, model: Model, settings: dict[str, 
         finally:  # after Ctrl-C or a bad line too, the words so far come out
             for stream in streams.values():
                 printer.print(stream.flush())
+            printer.finish()
     return 0

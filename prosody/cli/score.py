@@ -9,7 +9,7 @@ import numpy as np
 from prosody.formats import read
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import write_text
-from prosody.scoring.compare import Comparison, by_mark, by_speaker, compare, decisions, overall
+from prosody.scoring.compare import Comparison, by_label, by_mark, by_speaker, compare, decisions, overall
 from prosody.scoring.intervals import intervals
 from prosody.scoring.metrics import sign_test
 from prosody.scoring.tables import interval, p_value, score_table, table
@@ -46,6 +46,8 @@ def run(options: Namespace) -> None:
     comparisons = compare(reference, read(options.hypothesis, boundaries=options.boundaries))
     figures, bounds = overall(comparisons).as_dict(), intervals(*decisions(comparisons))
     tables = {"marks": by_mark(comparisons)} | ({"speakers": by_speaker(comparisons)} if options.by_speaker else {})
+    if labels := {name: score for name, score in by_label(comparisons).items() if score.boundaries or score.errors}:
+        tables["labels"] = labels
     test = options.compare and _sign_test(
         comparisons, compare(reference, read(options.compare, boundaries=options.boundaries))
     )

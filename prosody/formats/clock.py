@@ -9,3 +9,9 @@ def clock_seconds(text: str) -> float:
     for part in text.replace(",", ".").split(":"):
         seconds = 60 * seconds + float(part)
     return round(seconds, 6)
+
+
+def clock_text(seconds: int) -> str:
+    """As in `01:02:03`."""
+    minutes, seconds = divmod(seconds, 60)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"

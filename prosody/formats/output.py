@@ -1,19 +1,19 @@
 """What writers share: numbers, ids, input order, and times for words that have none."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from prosody.languages.identify import detect_language, language_code
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.channels import channel_number
 from prosody.transcripts.transcript import ALL_CHANNELS, Transcript, by_recording
+from prosody.transcripts.words import token_of
 
 ALL_CHANNELS_NAME = "all"
 _SECONDS_PER_WORD = 0.3
 _LONGEST_GUESSED_WORD = 3 * _SECONDS_PER_WORD
-_SHORTEST_SENTENCE = 0.01
 _OPTIONAL_DECIMALS = 4
 
 
@@ -68,14 +68,10 @@ def filled_times(transcript: Transcript, purpose: str) -> tuple[Array, Array]:
     return edges[::2], edges[1::2]
 
 
-def sentence_times(transcript: Transcript, purpose: str) -> Iterator[tuple[Transcript, float, float]]:
-    """Each sentence as a transcript of its own, with its start and end."""
-    start, end = filled_times(transcript, purpose)
-    whole = replace(transcript, phones=None)
-    for first, stop in transcript.spans():
-        low = max(float(min(start[first:stop].min(), end[first:stop].min())), 0.0)
-        high = float(max(start[first:stop].max(), end[first:stop].max(), low + _SHORTEST_SENTENCE))
-        yield whole.take(slice(first, stop)), low, high
+def language_of(transcripts: Sequence[Transcript], given: str | None = None) -> str | None:
+    """The given one, else the first that a transcript names, else that of the words."""
+    named = filter(None, map(language_code, [given, *(transcript.language for transcript in transcripts)]))
+    return next(named, None) or detect_language([token_of(word) for own in transcripts for word in own.words])
 
 
 def one_recording(transcripts: Sequence[Transcript], purpose: str) -> None:

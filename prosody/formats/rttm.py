@@ -1,4 +1,4 @@
-"""RTTM: LEXEME lines are the words, an SU line spans a unit, and SPEAKER lines are a diariser's turns."""
+"""RTTM: LEXEME lines are the words, SU, FILLER and EDIT lines span some, and SPEAKER lines are a diariser's turns."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.formats.output import decimal, field, filled_times
+from prosody import languages
+from prosody.formats.disfluencies import interruptions, labelled, regions
+from prosody.formats.output import decimal, field, filled_times, language_of
 from prosody.formats.rows import Rows, Source, in_time_order
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError, at_line
@@ -17,6 +19,7 @@ from prosody.transcripts.channels import audio_channels
 from prosody.transcripts.transcript import UNIT_NAMES, Transcript, Unit, by_recording
 
 _NA = "<NA>"
+_INSIDE = 0.002  # seconds; the validator wants an interruption point before the end of its unit
 _TYPES = set(
     "SEGMENT NOSCORE NO_RT_METADATA LEXEME NON-LEX NON-SPEECH FILLER EDIT IP SU CB A/P SPEAKER SPKR-INFO".split()
 )
@@ -114,15 +117,20 @@ def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tupl
     speakers = [field(name or own_name) for name in transcript.speakers or [""] * len(transcript)]
     start_marks, end_marks = np.where(np.isnan([transcript.start, transcript.end]), "*", "").tolist()
     scores = np.full(len(transcript), np.nan) if transcript.confidence is None else transcript.confidence
+    ends_in_edit = transcript.boundaries & labelled(transcript, "edit")
+    end = np.where(ends_in_edit, np.clip(np.append(start[1:], np.inf) - _INSIDE, start, end), end)
+    unit_end = end + _INSIDE * ends_in_edit
+    rules = languages.language(language_of([transcript]) if labelled(transcript, "filler").any() else None)
 
     def line(kind: str, first: int, last: int, *rest: str) -> tuple[float, str]:
+        until = (unit_end if kind in ("SU", "SPEAKER") else end)[last]
         start_mark, end_mark = (start_marks[first], end_marks[last]) if kind == "LEXEME" else ("", "")
-        times = decimal(start[first]) + start_mark, decimal(end[last] - start[first]) + end_mark
+        times = decimal(start[first]) + start_mark, decimal(until - start[first]) + end_mark
         return start[first], " ".join([kind, field(transcript.recording), str(channel), *times, *rest]) + "\n"
 
     for speaker in dict.fromkeys(speakers):
         yield (-1, f"SPKR-INFO {field(transcript.recording)} {channel} {_NA} {_NA} {_NA} unknown {speaker} {_NA}\n")
-    for first, stop in transcript.spans():
+    for (first, stop), found in zip(transcript.spans(), regions(transcript, rules)):
         # A unit has one speaker in RTTM: the one who says most of it.
         speaker, *_ = max((list(run) for _, run in groupby(speakers[first:stop])), key=len)
         yield line("SPEAKER", first, stop - 1, _NA, _NA, speaker, _NA)
@@ -130,6 +138,13 @@ def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tupl
             last = first + int(ends[0])
             probability = np.nan if transcript.su_prob is None else round(float(transcript.su_prob[last]), 4)
             yield line("SU", first, last, _NA, UNIT_NAMES[transcript.units[last]], speaker, decimal(probability, _NA))
+        for region in found:
+            yield line(region.type, region.first, region.last, _NA, region.subtype, speaker, _NA)
+        for time, subtype in interruptions(found, start, end).items():
+            yield (
+                time,
+                f"IP {field(transcript.recording)} {channel} {decimal(time)} {_NA} {_NA} {subtype} {speaker} {_NA}\n",
+            )
         for at in range(first, stop):
             score = decimal(scores[at]) if 0 <= scores[at] <= 1 else _NA
             yield line("LEXEME", at, at, field(transcript.words[at]), "lex", speaker, score)

@@ -1,85 +1,64 @@
-"""Writing SRT and WebVTT, through pysubs2: a cue for each sentence, or for each piece of a long one."""
+"""Writing SRT and WebVTT. `cues` reads them."""
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-import numpy as np
-import pysubs2
-
-from prosody.formats.output import filled_times, one_recording
-from prosody.text.limits import best_cuts, check_limits
-from prosody.transcripts.spacing import join_words
+from prosody import languages
+from prosody.formats.clock import clock_text
+from prosody.formats.output import filled_times, language_of, one_recording
+from prosody.text.shown import Voice, shown_words, voice_name
+from prosody.text.subtitling.cues import CueMaker, Line, TimedCue
+from prosody.text.subtitling.rules import CueRules
 from prosody.transcripts.transcript import Transcript
 
-_LINE_LENGTH = 42  # characters; a cue has two lines
-_CUE_SECONDS = 7.0
-_SHORTEST = 0.7  # seconds on screen for a cue whose words take no time
-_COMMA = 0.4  # a comma counts as a boundary this likely
-_UNLIKELY = 0.01  # a boundary after any word, where no model has said
+_PURPOSE = "a subtitle file"
 _JOINER = "\u2060"  # invisible
 
 
-def wrapped(words: Sequence[str], attached: Sequence[bool] | None = None) -> list[str]:
-    """One line, or the two most even ones."""
-
-    def line(part: slice) -> str:
-        return join_words(words[part], None if attached is None else attached[part])
-
-    cuts = [at for at, word in enumerate(words) if word][1:]
-    if len(whole := line(slice(None))) <= _LINE_LENGTH or not cuts:
-        return [whole]
-    cut = min(cuts, key=lambda at: abs(2 * len(line(slice(at))) + 1 - len(whole)))
-    return [line(slice(cut)), line(slice(cut, None))]
-
-
 def _as_text(line: str, format: str) -> str:
-    """Keep players, and pysubs2, from reading words as markup. SRT has no escapes, so tags are broken up."""
+    """Keep players from reading words as markup. SRT has no escapes, so tags are broken up."""
     line = re.sub(r"\\", "\\\\" + _JOINER, line)
     if format == "vtt":
         return html.escape(line, quote=False).replace("{", "&#123;").replace("}", "&#125;")
     return line.replace("<", "<" + _JOINER).replace("-->", f"--{_JOINER}>").replace("{", "｛").replace("}", "｝")
 
 
-def _cues(transcript: Transcript, max_seconds: float, max_chars: int) -> Iterator[tuple[float, float, list[str]]]:
-    start, end = filled_times(transcript, "a subtitle file")
-    shown = [" ".join(word.split()) for word in transcript.display]
-    probability = (
-        np.full(len(transcript), _UNLIKELY) if transcript.su_prob is None else np.nan_to_num(transcript.su_prob)
-    )
-    probability = np.maximum(probability, [_COMMA if word.endswith(",") else 0.0 for word in shown])
-    attached = None if transcript.attached is None else transcript.attached.tolist()
+class Writer:
+    """Takes one recording's transcripts, whole or a sentence at a time, and gives the text that is final."""
 
-    def lines(span: slice) -> list[str]:
-        return wrapped(shown[span], None if attached is None else attached[span])
+    def __init__(self, format: str, language: str | None = None, **rules: Any) -> None:
+        self._format, self._given_language = format, language
+        self._maker = CueMaker(CueRules.of(**rules), dashes=format == "srt")
+        self._language, self._voices, self._count = languages.language(), set[Voice](), 0
+        self._header = "WEBVTT\n\n" if format == "vtt" else ""
 
-    for first, stop in transcript.spans():
-        words = shown[first:stop]
+    def add(self, transcripts: Sequence[Transcript]) -> str:
+        channels = [shown_words(own, *filled_times(own, _PURPOSE)) for own in transcripts]
+        self._voices |= {word.voice for words in channels for word in words}
+        self._language = languages.language(language_of(transcripts, self._given_language) or self._language.code)
+        return self._written(self._maker.add(channels, self._language))
 
-        def fits(low: int, high: int, first: int = first) -> bool:
-            return (
-                max_chars > 2 * _LINE_LENGTH or max(map(len, lines(slice(first + low, first + high)))) <= _LINE_LENGTH
-            )
+    def finish(self) -> str:
+        return self._written(self._maker.finish(self._language))
 
-        cuts = best_cuts(
-            probability[first:stop], words, (start[first:stop], end[first:stop]), max_seconds, max_chars, fits
-        )
-        for low, high in zip([0, *cuts], [*cuts, len(words)]):
-            if any(words[low:high]):
-                span = slice(first + low, first + high)
-                yield max(start[span].min(), 0), max(end[span].max(), 0), lines(span)
+    def _line(self, line: Line) -> str:
+        text = _as_text(line.text, self._format)
+        name = " ".join(voice_name(line.voice, self._voices).split()) if self._format == "vtt" else ""
+        return f"<v {_as_text(name, 'vtt')}>{text}</v>" if name else text
+
+    def _written(self, cues: Iterable[TimedCue]) -> str:
+        blocks, self._header = [self._header], ""
+        point = "." if self._format == "vtt" else ","
+        for start, end, lines in cues:
+            self._count += 1
+            times = " --> ".join(f"{clock_text(time // 1000)}{point}{time % 1000:03}" for time in (start, end))
+            blocks.append("\n".join([str(self._count), times, *map(self._line, lines)]) + "\n\n")
+        return "".join(blocks)
 
 
-def write(
-    transcripts: Sequence[Transcript], format: str, max_seconds: float | None = None, max_chars: int | None = None
-) -> Iterator[str]:
-    one_recording(transcripts, "a subtitle file")
-    check_limits(max_seconds, max_chars)
-    seconds, subtitles = max_seconds or _CUE_SECONDS, pysubs2.SSAFile()
-    cues = [cue for transcript in transcripts for cue in _cues(transcript, seconds, max_chars or 2 * _LINE_LENGTH)]
-    cues = sorted(cues, key=lambda cue: cue[0]) if len(transcripts) > 1 else cues
-    for (start, end, lines), following in zip(cues, [*(cue[0] for cue in cues[1:]), np.inf]):
-        end = end if end > start else max(min(start + min(_SHORTEST, seconds), following), start + 0.001)
-        text = r"\N".join(_as_text(line, format) for line in lines)
-        subtitles.append(pysubs2.SSAEvent(round(1000 * start), round(1000 * end), text))
-    yield subtitles.to_string(format)
+def write(transcripts: Sequence[Transcript], format: str, **options: Any) -> Iterator[str]:
+    one_recording(transcripts, _PURPOSE)
+    writer = Writer(format, **options)
+    yield writer.add(transcripts) + writer.finish()

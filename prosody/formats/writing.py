@@ -12,9 +12,11 @@ from typing import Any
 from urllib.parse import quote
 
 from prosody.formats.output import field
+from prosody.formats.utterances import ClipLimits
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike, note_input, write_bytes
 from prosody.plumbing.outputs import all_or_nothing
+from prosody.text.subtitling.rules import CueRules
 from prosody.transcripts.transcript import Transcript, by_recording
 
 _MODULES = {
@@ -22,13 +24,18 @@ _MODULES = {
     "kaldi": "kaldi.output",
     "tsv": "tables.tsv",
     "json": "json_words",
+    "md": "markdown",
     "srt": "subtitles",
     "vtt": "subtitles",
 }
-WRITABLE = ("ctm", "json", "kaldi", "lhotse", "mde", "rttm", "srt", "text", "textgrid", "tsv", "vtt")
-_SUFFIXES = {name: name for name in ("ctm", "json", "mde", "rttm", "srt", "stm", "textgrid", "tsv", "vtt")}
+WRITABLE = ("ctm", "json", "kaldi", "lhotse", "md", "mde", "rttm", "srt", "text", "textgrid", "tsv", "vtt")
+_SUFFIXES = {name: name for name in ("ctm", "json", "md", "mde", "rttm", "srt", "stm", "textgrid", "tsv", "vtt")}
 _SUFFIXES |= {"txt": "text", "jsonl": "lhotse"}
 _LINE_BY_LINE = ("ctm", "mde", "rttm", "text", "tsv")
+SUBTITLES, CLIPS = ("srt", "vtt"), ("kaldi", "lhotse")
+_FORMATS_BY_OPTION = {"min_seconds": SUBTITLES + CLIPS} | dict.fromkeys(
+    ("line_width", "lines", "reading_speed"), SUBTITLES
+)
 _LONGEST_STEM = 200  # file systems allow 255 bytes, and a suffix follows
 _HASH_DIGITS = 12
 
@@ -50,6 +57,18 @@ def output_format(path: PathLike, format: str | None, default: str = "text") -> 
     if (name := name or default) not in WRITABLE:
         raise ProsodyError(f"cannot write the format {name}; choose from {', '.join(WRITABLE)}")
     return name
+
+
+def check_options(name: str, options: dict[str, Any]) -> None:
+    """Those of `write`, for the format of this name."""
+    for option, names in _FORMATS_BY_OPTION.items():
+        if options.get(option) is not None and name not in names:
+            raise ProsodyError(f"--{option.replace('_', '-')} is for the formats {', '.join(names)}, not for {name}")
+    CueRules.of(**{option: value for option, value in options.items() if option != "language"})
+
+
+def _clip_limits(options: dict[str, Any]) -> ClipLimits:
+    return ClipLimits(*map(options.get, ClipLimits._fields))
 
 
 def _is_folder(path: PathLike) -> bool:
@@ -92,9 +111,9 @@ def _with_audio_noted(parts: Iterable[Sequence[Transcript]]) -> Iterator[Sequenc
 
 def _write_file(parts: Iterable[Sequence[Transcript]], path: PathLike, name: str, options: dict[str, Any]) -> None:
     if name == "lhotse":
-        _module(name).write_manifests(parts, path)
+        _module(name).write_manifests(parts, path, _clip_limits(options))
         return
-    options = {**options, "format": name} if _MODULES.get(name) == "subtitles" else {}
+    options = {**options, "format": name} if name in SUBTITLES else {}
     groups = parts if name in _LINE_BY_LINE else [list(chain.from_iterable(parts))]
     with write_bytes(path) as stream:
         for number, group in enumerate(groups):
@@ -109,7 +128,8 @@ def _write_file(parts: Iterable[Sequence[Transcript]], path: PathLike, name: str
 def write(transcripts: Sequence[Transcript], path: PathLike = "-", format: str | None = None, **options: Any) -> None:
     """Write to a file or standard output, whole or not at all. A folder gets one file per recording.
 
-    Subtitles take the options `max_seconds` and `max_chars`.
+    Subtitles take the options `min_seconds`, `max_seconds`, `max_chars`, `line_width`, `lines`, `reading_speed` and
+    `language`. Kaldi and Lhotse merge sentences under `min_seconds`, up to `max_seconds` and `max_chars`.
     """
     write_parts([[transcripts] if isinstance(transcripts, Transcript) else transcripts], path, format, **options)
 
@@ -117,11 +137,12 @@ def write(transcripts: Sequence[Transcript], path: PathLike = "-", format: str |
 def write_parts(parts: Iterable[Sequence[Transcript]], path: PathLike, format: str | None, **options: Any) -> None:
     """As `write`, for groups of whole recordings. Where the format allows, only one group is held at a time."""
     name, parts = output_format(path, format), _with_audio_noted(parts)
+    check_options(name, options)
     if name != "text" or _is_folder(path):  # one text file shows no ids
         parts = map(_with_distinct_keys, parts)
     with all_or_nothing(gather=True):
         if name == "kaldi":
-            _module(name).write_data_dir(list(chain.from_iterable(parts)), path)
+            _module(name).write_data_dir(list(chain.from_iterable(parts)), path, _clip_limits(options))
         elif _is_folder(path):
             suffix = {"text": "txt", "lhotse": "jsonl", "textgrid": "TextGrid"}.get(name, name)
             taken: set[str] = set()

@@ -11,8 +11,10 @@ from prosody.formats.rows import concatenate
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.scoring.alignment import ends_and_errors, with_reference_labels
+from prosody.scoring.disfluencies import label_scores
 from prosody.scoring.metrics import Score, count, total
 from prosody.scoring.pairing import pair_channels
+from prosody.transcripts.labels import COLUMNS
 from prosody.transcripts.transcript import Transcript, Unit
 from prosody.transcripts.words import labelled_by_marks, split_marks, without_non_words
 
@@ -38,7 +40,9 @@ class Comparison:
 
 def _compared(reference: Transcript, hypothesis: Transcript | None) -> Comparison:
     if not hypothesis:
-        return Comparison(reference, replace(reference, su=None, su_prob=None, text=None), reference, len(reference))
+        return Comparison(
+            reference, replace(reference, su=None, su_prob=None, text=None, annotations=None), reference, len(reference)
+        )
     if reference.words == hypothesis.words:
         return Comparison(reference, hypothesis, reference)
     ends, errors = ends_and_errors(reference.words, hypothesis.words)
@@ -73,9 +77,22 @@ def overall(comparisons: Sequence[Comparison]) -> Score:
     return total([*(comparison.score() for comparison in comparisons), *words])
 
 
-def score(references: Sequence[Transcript], hypotheses: Sequence[Transcript]) -> Score:
-    """BER, NIST error, precision, recall, F, DSER and WER, as attributes in percent."""
-    return overall(compare(references, hypotheses))
+def by_label(comparisons: Sequence[Comparison]) -> dict[str, Score]:
+    """Fillers and edits, as far as the reference has them."""
+    labels = [name for name in COLUMNS if any(name in (c.reference.annotations or {}) for c in comparisons)]
+    channels = [label_scores(c.reference, c.hypothesis, labels) for c in comparisons] if labels else []
+    return dict(zip(labels, map(total, zip(*channels))))
+
+
+def score(references: Sequence[Transcript], hypotheses: Sequence[Transcript], label: str | None = None) -> Score:
+    """BER, NIST error, precision, recall, F, DSER and WER, as attributes in percent. They are of sentence ends,
+    unless a `label` is named: `filler` or `edit`."""
+    comparisons = compare(references, hypotheses)
+    if label is None:
+        return overall(comparisons)
+    if label not in (scores := by_label(comparisons)):
+        raise ProsodyError(f"the reference has no label {label}; it has {', '.join(scores) or 'none'}")
+    return scores[label]
 
 
 def decisions(comparisons: Sequence[Comparison]) -> tuple[Array, Array]:

@@ -1,12 +1,12 @@
 """Leaving fillers, the deleted parts of repairs and non-words out of the display, and mending the gaps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from prosody.languages import Language
-from prosody.plumbing.arrays import Array
+from prosody.plumbing.arrays import Array, runs
 from prosody.text.display import capitalised, is_cased
 from prosody.text.numbers.writing import find_numbers
 from prosody.transcripts.transcript import Transcript
@@ -20,12 +20,6 @@ def _probability(result: Transcript, label: str) -> Array:
     """A model's, or else that of an annotation in the input."""
     annotations = result.annotations or {}
     return np.asarray(annotations.get(f"{label}_prob", annotations.get(label, np.zeros(len(result)))), float)
-
-
-def runs(flags: Sequence[bool] | Array) -> Iterator[tuple[int, int]]:
-    """The first place of each run of true values, and one past its last."""
-    edges = np.flatnonzero(np.diff(np.asarray(flags, np.int8), prepend=0, append=0)).tolist()
-    return zip(edges[::2], edges[1::2])
 
 
 class _Sentence:

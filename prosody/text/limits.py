@@ -1,7 +1,7 @@
 """Splitting long sentences at their likeliest inner boundaries."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,9 +14,11 @@ _IMBALANCE = 2.0
 MAX_PIECE = 2000  # words; a sentence that must be cut is cut at least this often, which bounds the search
 
 
-def check_limits(max_seconds: float | None, max_chars: int | None) -> None:
+def check_limits(max_seconds: float | None, max_chars: int | None, min_seconds: float | None = None) -> None:
     if not all(limit is None or limit > 0 for limit in (max_seconds, max_chars)):
         raise ProsodyError("a maximum of seconds or characters must be above 0")
+    if min_seconds is not None and not (0 <= min_seconds <= (max_seconds or math.inf) and math.isfinite(min_seconds)):
+        raise ProsodyError(f"the least duration must lie between 0 and the longest, not at {min_seconds}")
 
 
 def best_cuts(
@@ -25,7 +27,6 @@ def best_cuts(
     times: tuple[Array, Array],
     max_seconds: float | None,
     max_chars: int | None,
-    fits: Callable[[int, int], bool] | None = None,
 ) -> list[int]:
     """Where to cut one sentence so that each piece keeps the limits, as the number of words before each cut.
 
@@ -44,14 +45,14 @@ def best_cuts(
             share = np.fmax(share, (latest - earliest)[::-1] / seconds)
         return share
 
-    if size < 2 or (fullness(0, size)[0] <= 1 and (not fits or fits(0, size))):
+    if size < 2 or fullness(0, size)[0] <= 1:
         return []
     gain = np.append(np.minimum(logit(probability[:-1]), 0) - _CUT_COST, 0)
     best, came_from, first = np.zeros(size + 1), [0] * (size + 1), 0
     for stop in range(1, size + 1):
         low = first = max(first, stop - MAX_PIECE)  # a start that was too early for the last stop is so for this one
         shares = fullness(low, stop)
-        while first < stop - 1 and (shares[first - low] > 1 or (fits and not fits(first, stop))):
+        while first < stop - 1 and shares[first - low] > 1:
             first += 1
         merits = best[first:stop] - _IMBALANCE * (1 - np.minimum(shares[first - low :], 1)) ** 2
         came_from[stop] = first + int(merits.argmax())

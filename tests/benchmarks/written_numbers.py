@@ -15,10 +15,11 @@ from pathlib import Path
 from rapidfuzz.distance import Indel
 
 import prosody
+from prosody.applying.publishing import outside_numbers
 from prosody.languages import language
 from prosody.scoring.metrics import Score, total
 from prosody.scoring.tables import table
-from prosody.text.numbers.writing import number_goes_on, with_numbers
+from prosody.text.numbers.writing import with_numbers
 from prosody.transcripts.words import token_of
 
 SPLITS = {
@@ -64,7 +65,7 @@ def by_nemo(python, results):
         text = "".join(f"{line}\n" for call in calls for line in call)
         done = subprocess.run([python, "-c", NEMO, cache], input=text, capture_output=True, text=True, check=True)
     *written, seconds = done.stdout.splitlines()
-    lines = iter(written)
+    lines = (line.replace(" %", "%") for line in written)  # its space would cost it every percentage
     return [" ".join(next(lines) for _ in call) for call in calls], float(seconds)
 
 
@@ -92,7 +93,7 @@ def main():
     plain, words = model.segment(recognised), sum(map(len, recognised))
     began = time.process_time()
     for result in plain:  # all the work that the option adds
-        number_goes_on(result.words, rules), with_numbers(result, rules)
+        outside_numbers(result.su_prob, result.words, rules), with_numbers(result, rules)
     seconds = time.process_time() - began
     ours = [result.joined() for result in model.segment(recognised, numbers=True)]
     rows = [row("Kaldi's words", [result.joined() for result in plain]), row("prosody", ours, seconds, options.errors)]

@@ -16,7 +16,7 @@ from prosody.acoustics.pipes import absolute_path, decoding_command
 from prosody.acoustics.wav_scp import KALDI_SIDES, NO_AUDIO, OWN_SIDES
 from prosody.formats import ctm
 from prosody.formats.output import decimal, field
-from prosody.formats.utterances import AudioFacts, TimedSentence, main_speaker, on_audio_clock, utterances
+from prosody.formats.utterances import AudioFacts, ClipLimits, TimedSentence, main_speaker, on_audio_clock, utterances
 from prosody.plumbing import files
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.channels import audio_channels, channel_letter
@@ -122,11 +122,11 @@ def _text(sentence: Transcript) -> str:
     return " ".join(_allowed(" ".join(words)).split())
 
 
-def _utterance_tables(streams: list[_Stream]) -> Tables:
+def _utterance_tables(streams: list[_Stream], limits: ClipLimits) -> Tables:
     spoken: list[tuple[_Stream, TimedSentence]] = [
         (stream, utterance)
         for stream in streams
-        for utterance in utterances(stream.transcript, "a Kaldi data dir", _SHORTEST, stream.duration)
+        for utterance in utterances(stream.transcript, "a Kaldi data dir", _SHORTEST, stream.duration, limits)
     ]
     labels = [main_speaker(utterance.sentence) or stream.name for stream, utterance in spoken]
     distinct = dict.fromkeys(labels)
@@ -175,14 +175,14 @@ def _check_replaceable(folder: Path) -> None:
         raise ProsodyError(f"{folder} has had {change}; name a new folder")
 
 
-def write_data_dir(transcripts: Sequence[Transcript], path: files.PathLike) -> None:
+def write_data_dir(transcripts: Sequence[Transcript], path: files.PathLike, limits: ClipLimits) -> None:
     """An utterance for each sentence. `text` has the display forms; `ctm` has the words as they came."""
     if str(path) == "-":
         raise ProsodyError("a Kaldi data dir is a folder; name it with -o")
     _check_replaceable(Path(path))
     transcripts = list(map(on_audio_clock, transcripts))
     streams = _streams(transcripts)
-    tables = {**_recording_tables(streams), **_utterance_tables(streams)}
+    tables = {**_recording_tables(streams), **_utterance_tables(streams, limits)}
     contents = dict.fromkeys(_REQUIRED, "") | {"ctm": "".join(ctm.write(transcripts))}
     contents |= {name: "".join(f"{line}\n" for line in sorted(lines)) for name, lines in tables.items() if lines}
     with files.write_folder(path) as partial:

@@ -11,7 +11,7 @@ from pathlib import Path
 from prosody.acoustics.pipes import absolute_path
 from prosody.formats.lhotse.manifests import SHORTEST, json_line, own_columns, supervision
 from prosody.formats.lhotse.recordings import ChannelIds, LhotseDict, recording_record, recordings_names
-from prosody.formats.utterances import on_audio_clock, utterances
+from prosody.formats.utterances import ClipLimits, on_audio_clock, utterances
 from prosody.plumbing.files import PathLike, write_bytes, write_text
 from prosody.transcripts.transcript import Transcript, by_recording
 
@@ -46,15 +46,15 @@ def _with_absolute_path(transcript: Transcript) -> Transcript:
 
 
 def _supervisions(
-    transcript: Transcript, channel: ChannelIds, recording: LhotseDict | None, notes: LhotseDict
+    transcript: Transcript, channel: ChannelIds, recording: LhotseDict | None, notes: LhotseDict, limits: ClipLimits
 ) -> Iterator[str]:
     prefix = "-".join([transcript.recording, transcript.channel.replace("%", "%25").replace("-", "%2D")])
     duration = recording["duration"] if recording else None
-    for sentence, number, start, end in utterances(transcript, "a Lhotse manifest", SHORTEST, duration):
+    for sentence, number, start, end in utterances(transcript, "a Lhotse manifest", SHORTEST, duration, limits):
         yield json_line(supervision(sentence, f"{prefix}-{number:05}", channel, start, end, sentence=number, **notes))
 
 
-def write_manifests(parts: Iterable[Sequence[Transcript]], path: PathLike) -> None:
+def write_manifests(parts: Iterable[Sequence[Transcript]], path: PathLike, limits: ClipLimits) -> None:
     beside, recordings = _recordings_path(path), []
     with write_bytes(path) as stream:
         for channels in (channels for part in parts for channels in by_recording(part).values()):
@@ -64,6 +64,7 @@ def write_manifests(parts: Iterable[Sequence[Transcript]], path: PathLike) -> No
                 recordings.append(json_line(recording))
                 notes = {"recordings": beside.name}
             for transcript, number in zip(channels, numbers):
-                stream.write("".join(_supervisions(on_audio_clock(transcript), number, recording, notes)).encode())
+                lines = _supervisions(on_audio_clock(transcript), number, recording, notes, limits)
+                stream.write("".join(lines).encode())
     if recordings and beside:
         write_text(beside, "".join(recordings))

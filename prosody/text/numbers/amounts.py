@@ -15,15 +15,17 @@ from prosody.text.numbers.cardinals import (
 )
 from prosody.text.numbers.found import Found
 
-_CURRENCIES = {"dollar": "$", "dollars": "$", "euro": "€", "euros": "€"}  # pounds may be a weight
+_CURRENCIES = {"dollar": "$", "dollars": "$"}  # transcribers leave euros and pounds in words
 # Before these, even a number under ten is written in digits.
-_MEASURES = frozenset("cents cent basis percentage degrees".split())
+_MEASURES = frozenset("euro euros cents cent basis percentage degrees".split())
 UNITS = frozenset([*_CURRENCIES, *_MEASURES, *SCALES, "hundred", "percent", "pounds"])
 _LABELS = frozenset("slide slides page pages chapter figure section exhibit".split())
 _VAGUE = frozenset("few several couple many some".split())
 _FRACTIONS = ("half", "half of", "quarter", "quarter of", "third of", "thirds of", "quarters of", "tenth of")
 _RANGE_WORDS = ("to", "or", "and", "through")
+_LENGTHS = frozenset("year month week day hour minute inch foot mile ounce".split())
 _SMALLEST_IN_DIGITS = 10
+_WIDEST_RANGE = 2.5  # its high end over its low one
 
 
 class _Amount(NamedTuple):
@@ -103,12 +105,19 @@ def _needs_digits(tokens: Tokens, amount: _Amount) -> bool:
     return not is_small or bool(amount.sign or amount.scale) or tokens[amount.stop] in _MEASURES
 
 
-def _opens_a_range(tokens: Tokens, at: int, low: _Amount) -> bool:
+def _end_of_range(tokens: Tokens, at: int, low: _Amount) -> _Amount | None:
     link = tokens[low.stop]
-    if link not in _RANGE_WORDS or (link == "and" and tokens[at - 1] != "between"):
-        return False
-    high = _amount(tokens, low.stop + 1)
-    return bool(high and _needs_digits(tokens, high) and tokens[at - 1] not in ("this", "that", "the", "no", "which"))
+    is_a_pronoun = low.whole == 1 and tokens[at - 1] in ("this", "that", "the", "no", "which")
+    if link not in _RANGE_WORDS or (link == "and" and tokens[at - 1] != "between") or is_a_pronoun:
+        return None
+    return _amount(tokens, low.stop + 1)
+
+
+def _is_money_too(low: _Amount, high: _Amount) -> bool:
+    """In `five to eight million dollars`, but not in `sales of model three to ninety million dollars`."""
+    bounds = [float(amount.digits.replace(",", "")) for amount in (low, high)]
+    is_near = bounds[0] < bounds[1] <= _WIDEST_RANGE * bounds[0] and low.scale in ("", high.scale)
+    return high.sign in _CURRENCIES.values() and not low.sign and is_near
 
 
 def _end_of_unclear_run(tokens: Tokens, amount: _Amount) -> int | None:
@@ -123,6 +132,11 @@ def _end_of_unclear_run(tokens: Tokens, amount: _Amount) -> int | None:
     return rest.stop if (rest := _amount(tokens, stop)) else following.stop
 
 
+def _measures_a_noun(tokens: Tokens, at: int) -> bool:
+    """As in `a twelve month period`, but not in `up twelve year over year`."""
+    return tokens[at] in _LENGTHS and tokens[at + 1] not in ("", "over", "on", "to", "after", "ago", "end", "and")
+
+
 def amount(tokens: Tokens, at: int) -> Found | None:
     if not (found := _amount(tokens, at)):
         return None
@@ -131,5 +145,10 @@ def amount(tokens: Tokens, at: int) -> Found | None:
     is_a_moment = tokens.have(at - 1, "at one point") and not (found.sign or found.scale or tokens[found.stop] in UNITS)
     if is_a_moment or _is_vague(tokens, at, found):
         return Found(at, found.stop)
-    in_digits = _needs_digits(tokens, found) or tokens[at - 1] in _LABELS or _opens_a_range(tokens, at, found)
+    if 10 <= (found.whole or 0) <= 100 and found.text == found.digits and _measures_a_noun(tokens, found.stop):
+        return Found(at, found.stop + 1, f"{found.digits}-{tokens[found.stop]}")
+    high = _end_of_range(tokens, at, found)
+    if high and _is_money_too(found, high):
+        found = found._replace(sign=high.sign)
+    in_digits = _needs_digits(tokens, found) or tokens[at - 1] in _LABELS or (high and _needs_digits(tokens, high))
     return Found(at, found.stop, found.text if in_digits else None)

@@ -86,6 +86,12 @@ def _group(tokens: Tokens, at: int) -> Value | None:
     return Value(100 * head.value, head.stop + 1)
 
 
+def _is_another_decimal(tokens: Tokens, at: int, rest: Value) -> bool:
+    """As in `nine thousand and four point seven million`."""
+    fraction = decimals(tokens, rest.stop)
+    return bool(fraction and (tokens[at] == "and" or tokens[fraction.stop] in SCALES))
+
+
 def cardinal(tokens: Tokens, at: int) -> Value | None:
     """A whole number. A last `million` or such is left unread, since it stays a word."""
     if not (first := _group(tokens, at)):
@@ -97,7 +103,7 @@ def cardinal(tokens: Tokens, at: int) -> Value | None:
             return _ended(tokens, first, total, stop) if is_second_number else Value(total + group.value, group.stop)
         total, last_scale, stop = total + group.value * scale, scale, group.stop + 1
         rest = _group(tokens, _past_and(tokens, stop))
-        if not rest or not 0 < rest.value < 1000:
+        if not rest or not 0 < rest.value < 1000 or _is_another_decimal(tokens, stop, rest):
             return _ended(tokens, first, total, stop)
         group = rest
     if last_scale in LARGE.values():  # in "five million twenty twenty", another number follows

@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from prosody.languages import DEFAULT, Language
-from prosody.plumbing.arrays import Array
 from prosody.text.numbers import english, other_languages
 from prosody.text.numbers.found import Found
 from prosody.transcripts.transcript import Transcript
@@ -48,12 +47,8 @@ def find_numbers(words: Sequence[str], rules: Language, ends: Sequence[bool] | N
             yield Found(low + first, low + stop, text)
 
 
-def number_goes_on(words: Sequence[str], rules: Language) -> Array:
-    """Whether a number goes on after each word."""
-    is_inner = np.zeros(len(words), bool)
-    for first, stop, _ in find_numbers(words, rules):
-        is_inner[first : stop - 1] = True
-    return is_inner
+def is_number(words: Sequence[str], rules: Language) -> bool:
+    return [(first, stop) for first, stop, _ in find_numbers(words, rules)] == [(0, len(words))]
 
 
 def _with_marks(text: str, first: str, last: str) -> str:

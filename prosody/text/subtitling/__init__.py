@@ -1,0 +1,1 @@
+"""Cutting shown words into cues and lines, and timing them."""
