@@ -211,6 +211,11 @@ def concatenate(parts: list[Transcript]) -> Transcript:
     if any(part.speakers for part in parts):
         columns["speakers"] = [name for part in parts for name in part.speakers or [""] * len(part)]
         columns["corpus_speakers"] = frozenset(name for part in parts for name in part.corpus_speakers)
+    if names := dict.fromkeys(name for part in parts for name in part.annotations or ()):
+        columns["annotations"] = {
+            name: np.concatenate([(part.annotations or {}).get(name, np.zeros(len(part), bool)) for part in parts])
+            for name in names
+        }
     offsets = np.cumsum([0, *map(len, parts)])
     if aligned := [(part.phones, offset) for part, offset in zip(parts, offsets) if part.phones]:
         columns["phones"] = Phones(

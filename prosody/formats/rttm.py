@@ -23,6 +23,7 @@ _INSIDE = 0.002  # seconds; the validator wants an interruption point before the
 _TYPES = set(
     "SEGMENT NOSCORE NO_RT_METADATA LEXEME NON-LEX NON-SPEECH FILLER EDIT IP SU CB A/P SPEAKER SPKR-INFO".split()
 )
+_Key = tuple[str, str]  # a recording and a channel
 
 
 class Turn(NamedTuple):
@@ -70,28 +71,45 @@ def read_turns(path: PathLike) -> dict[str, dict[str, list[Turn]]]:
     return turns
 
 
-def _with_units(transcript: Transcript, middle: Array, units: list[tuple[Turn, int]]) -> Transcript:
-    """As in md-eval, a word belongs to the unit of its speaker that holds its middle."""
-    su, order = np.zeros(len(transcript), np.int8), np.argsort(middle, kind="stable")
+def _words_in(transcript: Transcript, middle: Array, spans: list[Turn]) -> Iterator[Array]:
+    """As in md-eval, a word belongs to the span of its speaker that holds its middle."""
+    order = np.argsort(middle, kind="stable")
     in_order, speakers = middle[order], np.array(transcript.speakers or [_NA] * len(transcript))
-    for (speaker, start, end), unit in units:
+    for speaker, start, end in spans:
         inside = order[np.searchsorted(in_order, start - 1e-7) : np.searchsorted(in_order, end + 1e-7)]
-        if len(inside):
-            own = inside[speakers[inside] == speaker]
-            su[(own if len(own) else inside).max()] = unit
+        own = inside[speakers[inside] == speaker]
+        yield own if len(own) else inside
+
+
+def _with_units(transcript: Transcript, middle: Array, units: list[tuple[Turn, int]]) -> Transcript:
+    su = np.zeros(len(transcript), np.int8)
+    for rows, (_, unit) in zip(_words_in(transcript, middle, [span for span, _ in units]), units):
+        if len(rows):
+            su[rows.max()] = unit
     return replace(transcript, su=su)
+
+
+def _with_labels(transcript: Transcript, middle: Array, spans: dict[str, dict[_Key, list[Turn]]]) -> Transcript:
+    annotations = {label: np.zeros(len(transcript), bool) for label in spans}
+    for label, channels in spans.items():
+        for rows in _words_in(transcript, middle, channels.get(transcript.key, [])):
+            annotations[label][rows] = True
+    return replace(transcript, annotations=annotations or None)
 
 
 def read(source: Source) -> list[Transcript]:
     """A time marked `*` is a guess, and is read as unknown."""
     rows, has_turns = Rows(), False
-    units: dict[tuple[str, str], list[tuple[Turn, int]]] = defaultdict(list)
+    labels: dict[str, dict[_Key, list[Turn]]] = {}
+    units: dict[_Key, list[tuple[Turn, int]]] = defaultdict(list)
     middles: list[float] = []
-    for number, found, turn in _objects(source, ("LEXEME", "SU", "SPEAKER")):
+    for number, found, turn in _objects(source, ("LEXEME", "SU", "SPEAKER", "FILLER", "EDIT")):
         key = found.recording, found.channel
         if found.type == "SU":
             subtype = found.subtype.lower()
             units[key].append((turn, UNIT_NAMES.index(subtype) if subtype in UNIT_NAMES else Unit.UNTYPED))
+        elif found.type in ("FILLER", "EDIT"):
+            labels.setdefault(found.type.lower(), {}).setdefault(key, []).append(turn)
         elif found.type == "LEXEME":
             start = None if "*" in found.start else turn.start
             end = None if "*" in found.duration else turn.end
@@ -103,6 +121,7 @@ def read(source: Source) -> list[Transcript]:
     if not middles and (has_turns or units):
         raise ProsodyError(f"{source.name} has no LEXEME lines, so no words; pass a diariser's RTTM as --speakers")
     transcripts, middle = [in_time_order(t) for t in rows.transcripts()], np.array(middles)
+    transcripts = [_with_labels(t, middle[t.position], labels) for t in transcripts]
     return [_with_units(t, middle[t.position], units[t.key]) for t in transcripts] if units else transcripts
 
 
