@@ -13,6 +13,7 @@ from prosody.transcripts.transcript import Transcript
 from prosody.transcripts.words import CLOSERS, MARKS, PAUSE_MARKS, split_marks, token_of
 
 DROP_ABOVE = 0.5  # the probability that a word is a filler or an edit; tests/benchmarks/clean.py tries others
+_LONGEST_REPEAT = 3  # words, where no model tells the edits
 _REPAIR_SLACK = 2  # words by which a correction may be longer than what it replaces
 
 
@@ -40,6 +41,18 @@ class _Sentence:
         """As in `th- the`."""
         token = self._tokens[at]
         return token.endswith("-") and self._token(at + 1).startswith(token.rstrip("-"))
+
+    def repeats(self) -> Array:
+        """Words that are said again at once. One word alone counts only if it is a function word, unlike a name."""
+        rules, is_repeated = self._rules, np.zeros(len(self._tokens), bool)
+        places = [at for at in range(len(self._tokens)) if not self._is_filled_pause(at)]
+        said = [self._tokens[at].rstrip("-") for at in places]
+        for at, token in enumerate(said):
+            is_function_word = token in rules.binding or token in rules.leaning or token in rules.openers
+            for size in range(1 if is_function_word else 2, _LONGEST_REPEAT + 1):
+                if said[at : at + size] == said[at + size : at + 2 * size]:
+                    is_repeated[places[at : at + size]] = True
+        return is_repeated
 
     def _in_set_phrases(self) -> Array:
         """As the `like` of `I like it`, unless a comma of the input's sets it off."""
@@ -102,9 +115,13 @@ def _dropped(result: Transcript, rules: Language, threshold: float) -> Array:
     is_real = np.array([bool(token_of(word)) for word in result.words], bool)
     dropped = ~is_real & np.array([any(map(str.isalnum, shown)) for shown in result.display], bool)
     cased = is_cased(result.words)
+    # The rule is safe only for a language that lists the words which its grammar doubles.
+    finds_repeats = "edit" not in (result.annotations or {}) and bool(rules.meaningful.doubled)
     for first, stop in result.spans():
         rows = first + np.flatnonzero(is_real[first:stop])
         sentence = _Sentence([result.words[row] for row in rows.tolist()], rules, cased)
+        if finds_repeats:
+            is_labelled[rows] |= sentence.repeats()
         dropped[rows] = sentence.dropped(is_labelled[rows], is_edit[rows])
     return dropped
 
