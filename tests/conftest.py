@@ -2,6 +2,7 @@ import io
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import prosody
 from prosody.cli import main
+from prosody.transcripts.words import units_from_marks
 
 settings.register_profile(
     "quick", max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -41,6 +43,11 @@ def timed(text, recording="talk", channel="A", pause=0.7):
         end.append(round(clock := clock + 0.1 + 0.04 * len(words[-1]), 2))
         clock += pause * (word[-1] in ".?!")
     return prosody.Transcript.from_words(words, start, end, recording, channel)
+
+
+def segmented(text, **options):
+    """As `timed`, with the text's own units and display forms."""
+    return replace(timed(text, **options), text=text.split(), su=units_from_marks(text.split()))
 
 
 def ctm_text(transcript):

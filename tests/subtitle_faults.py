@@ -25,7 +25,10 @@ def faults(cues):
             "too fast, although silence follows": is_fast and gap > GAP + 1,
         }
         found["any avoidable fault"] = any(found.values())
-        found |= {"too short, with no room": is_short and gap <= GAP + 1, "too fast, with no room": is_fast and gap <= GAP + 1}
+        found |= {
+            "too short, with no room": is_short and gap <= GAP + 1,
+            "too fast, with no room": is_fast and gap <= GAP + 1,
+        }
         yield [name for name, is_there in found.items() if is_there]
 
 

@@ -49,5 +49,5 @@ def for_readers(result: Transcript, language: str, options: Options) -> Transcri
     if options.numbers:
         if not covers(rules):
             _warn_once(language, "rules for numbers, so they stay as they are")
-        result = with_numbers(result, rules)
+        result = with_numbers(result, rules, options.glossary)
     return result

@@ -17,7 +17,7 @@ clause_openers: [aber, dass, denn, ob, obwohl, sondern, weil, wenn]
 numerals:
   # The spoken percent sign, and the written one.
   percent: [prozent]
-  percent_sign: "\u00a0%"
+  percent_sign: " %"
   # A decimal before this stays in words.
   thousand: [tausend]
   # These stay words: 3,5 Millionen.

@@ -11,7 +11,7 @@ binding: [
 clause_openers: [aunque, pero, porque, sino]
 numerals:
   percent: [por ciento, por cien]
-  percent_sign: "\u00a0%"
+  percent_sign: " %"
   thousand: [mil]
   large: [millón, millon, millones, billón, billones]
   between: [entre]

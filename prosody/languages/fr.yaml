@@ -11,7 +11,7 @@ binding: [
 clause_openers: [car, mais, parce, puisque]
 numerals:
   percent: [pour cent, pourcent, pourcents]
-  percent_sign: "\u00a0%"
+  percent_sign: " %"
   thousand: [mille]
   large: [million, millions, milliard, milliards]
   between: [entre]

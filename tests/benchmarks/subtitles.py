@@ -11,4 +11,6 @@ from prosody.scoring.tables import table
 if __name__ == "__main__":
     files = [list(pysubs2.load(path)) for path in sys.argv[1:]]
     counts, cues = sum(map(fault_counts, files), Counter()), sum(map(len, files))
-    print(table((f"of {cues:,} cues", "number", "%"), [(name, n, 100 * n / cues) for name, n in sorted(counts.items())]))
+    print(
+        table((f"of {cues:,} cues", "number", "%"), [(name, n, 100 * n / cues) for name, n in sorted(counts.items())])
+    )

@@ -119,7 +119,7 @@ def test_subtitles_keep_words_as_text_and_keep_their_times(format, transcript):
         .replace("｝", "}")
     )
     assert shown.split() == transcript.words and "<script" not in content
-    assert (cues[0].start, cues[-1].end) == (round(1000 * transcript.start[0]), round(1000 * transcript.end[-1]))
+    assert cues[0].start == round(1000 * transcript.start[0]) and cues[-1].end >= round(1000 * transcript.end[-1])
 
 
 def test_subtitles_keep_to_two_short_lines_and_seven_seconds(cli):
@@ -162,7 +162,7 @@ def test_a_kaldi_data_dir_has_an_utterance_for_each_sentence(cli, talk):
     _, supervisions, _ = lhotse.load_kaldi_data_dir("data", 16000)
     assert [(s.text, s.start) for s in supervisions][1] == (
         cli("segment", "talk.ctm").out.splitlines()[1],
-        talk.start[3],
+        pytest.approx(talk.start[3] - 0.1, abs=0.03),  # padded into the silence
     )
     Path("data/feats.scp").write_text("precious")
     assert "name a new folder" in cli("segment", "talk.ctm", "--format", "kaldi", "-o", "data").err

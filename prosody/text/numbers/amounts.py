@@ -5,7 +5,6 @@ from typing import NamedTuple
 from prosody.text.numbers.cardinals import (
     LARGE,
     LITERAL,
-    NUMBER_WORDS,
     SCALES,
     Tokens,
     below_100,
@@ -41,11 +40,15 @@ class _Amount(NamedTuple):
         return number + self.sign if self.sign == "%" else self.sign + number
 
 
+def _is_unit(tokens: Tokens, at: int) -> bool:
+    return tokens[at] in UNITS or tokens.have(at, "per cent")
+
+
 def _number(tokens: Tokens, at: int) -> _Amount | None:
     if LITERAL.fullmatch(tokens[at]):
         return _Amount(tokens[at], at + 1)
     if fraction := decimals(tokens, at):  # without a unit, it may be "at this point two of them"
-        has_unit = tokens[fraction.stop] in UNITS and tokens[at - 1] not in ("this", "that", "some", "which")
+        has_unit = _is_unit(tokens, fraction.stop) and tokens[at - 1] not in ("this", "that", "some", "which")
         return _Amount(f"0.{fraction.text}", fraction.stop) if has_unit else None
     if not (number := cardinal(tokens, at)):
         return None
@@ -54,7 +57,7 @@ def _number(tokens: Tokens, at: int) -> _Amount | None:
         value, stop = 100 * value + rest.value, rest.stop  # "one fifty million"
     if fraction := decimals(tokens, stop):
         return _Amount(f"{value:,}.{fraction.text}", fraction.stop)
-    if tokens.have(stop, "and a half") and (value >= _SMALLEST_IN_DIGITS or tokens[stop + 3] in UNITS):
+    if tokens.have(stop, "and a half") and (value >= _SMALLEST_IN_DIGITS or _is_unit(tokens, stop + 3)):
         return _Amount(f"{value:,}.5", stop + 3)
     is_like_a_year = 1900 < value < 2100 and tokens[at + 1] == "thousand" and tokens[stop] not in UNITS
     is_the_year_2000 = value == 2000 and tokens[at - 1] not in ("in", "since", "year", "until")
@@ -67,8 +70,9 @@ def _with_cents(tokens: Tokens, dollars: _Amount) -> _Amount:
     if not cents or dollars.whole is None or dollars.scale:
         return dollars
     is_named = tokens[cents.stop] in ("cent", "cents")
-    goes_on = tokens[cents.stop] in UNITS or tokens[cents.stop] in NUMBER_WORDS
-    ends_the_price = tokens[cents.stop] in ("", "a", "per", "each", "to", "and", "in", "for") and not goes_on
+    ends_the_price = tokens[cents.stop] in ("", "a", "per", "each", "to", "and", "in", "for") and not _is_unit(
+        tokens, cents.stop
+    )
     if is_named or (not after_and and cents.value >= 10 and ends_the_price):
         return dollars._replace(digits=f"{dollars.digits}.{cents.value:02}", stop=cents.stop + is_named)
     return dollars

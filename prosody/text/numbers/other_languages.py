@@ -1,7 +1,7 @@
 """Finding numbers with text2num: whole numbers, decimals and percentages."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from text_to_num import find_numbers
 
@@ -10,7 +10,6 @@ from prosody.text.numbers.found import Found
 
 _SMALLEST_IN_DIGITS = 10
 _OFTEN_VAGUE = (100, 1000)  # as one word: "ein paar hundert", "mille mercis"
-_NARROW_SPACE = "\u202f"  # between thousands; a dot or a comma would mean different things in different countries
 
 
 class _Token(NamedTuple):
@@ -39,12 +38,6 @@ def _percent_signs(words: Sequence[str], numerals: Numerals) -> dict[int, int]:
     }
 
 
-def _digits(number: Any) -> str:
-    whole, comma, fraction = number.text.partition(",")
-    is_long = len(whole) > 4 and not whole.startswith("0")
-    return (f"{int(whole):,}".replace(",", _NARROW_SPACE) if is_long else whole) + comma + fraction
-
-
 def find(words: Sequence[str], rules: Language) -> Iterator[Found]:
     numerals = rules.numerals
     signs = _percent_signs(words, numerals)
@@ -61,8 +54,8 @@ def find(words: Sequence[str], rules: Language) -> Iterator[Found]:
         if number.is_ordinal or may_be_two or is_scaled_decimal or first in stops or stop in starts:
             yield Found(first, stop)
         elif stop in signs:
-            yield Found(first, signs[stop], _digits(number) + numerals.percent_sign)
+            yield Found(first, signs[stop], number.text + numerals.percent_sign)
         else:
             is_small = number.value < _SMALLEST_IN_DIGITS and "," not in number.text
             is_vague = stop == first + 1 and number.value in _OFTEN_VAGUE
-            yield Found(first, stop, None if is_small or is_vague else _digits(number))
+            yield Found(first, stop, None if is_small or is_vague else number.text)

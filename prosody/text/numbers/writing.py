@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from prosody.languages import DEFAULT, Language
+from prosody.plumbing.arrays import Array
+from prosody.text.glossary import Glossary
 from prosody.text.numbers import english, other_languages
 from prosody.text.numbers.found import Found
 from prosody.transcripts.transcript import Transcript
@@ -59,16 +61,25 @@ def _with_marks(text: str, first: str, last: str) -> str:
     return opening + text + (closing.removeprefix(".") if text.endswith(".") else closing)
 
 
-def with_numbers(result: Transcript, rules: Language) -> Transcript:
+def _in_names(result: Transcript, glossary: Glossary) -> Array:
+    """The words of a glossary's terms, and numerals with a capital of the input's, as in `Twenty One Pilots`."""
+    goes_on, opens = glossary.goes_on(result.words), np.append(True, result.boundaries[:-1])
+    has_capital = np.array([word.istitle() and token_of(word) in english.NUMERALS for word in result.words], bool)
+    return goes_on | np.roll(goes_on, 1) | (has_capital & ~opens)
+
+
+def with_numbers(result: Transcript, rules: Language, glossary: Glossary | None = None) -> Transcript:
     """A segmented transcript with each number as the text of its first word. Its other words are MERGED."""
     text, merged = list(result.display), np.zeros(len(result), bool)
     rows = [row for row, shown in enumerate(text) if shown]
     sentences = np.cumsum(result.boundaries) - result.boundaries
     places = [(sentences[row], result.speakers and result.speakers[row]) for row in rows]
     ends = [own != following for own, following in zip(places, [*places[1:], None])]
+    in_name = _in_names(result, glossary or Glossary())
     for first, stop, written in find_numbers([result.words[row] for row in rows], rules, ends):
         head, last = rows[first], rows[stop - 1]
-        if written and (head != last or written != token_of(text[head])):
+        is_written_so = head == last and written == token_of(text[head])
+        if written and not is_written_so and not in_name[head : last + 1].any():
             text[head : last + 1] = [_with_marks(written, text[head], text[last]), *[""] * (last - head)]
             merged[rows[first + 1 : stop]] = True
     return replace(result, text=text, annotations={**(result.annotations or {}), MERGED: merged})

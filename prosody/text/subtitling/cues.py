@@ -17,6 +17,7 @@ from prosody.text.subtitling.cutting import DASH, cut
 from prosody.text.subtitling.rules import GAP, CueRules
 
 _STRETCH = 2000  # words that are cut at a time
+_OVERLAP = 10  # cues at the end of a stretch, which are cut again with the next
 _PHRASE_SECONDS = 2.5  # a word on another channel waits so long at the most
 _NO_TIME = 0.01  # seconds a word, in which nothing can be said
 _MILLISECONDS = 1000
@@ -78,18 +79,19 @@ class CueMaker:
             for word in words[first : first + _STRETCH]:
                 earliest = self._pending[-1].start if self._pending else 0.0
                 self._pending.append(word if word.start >= earliest else word._replace(start=earliest))
-            yield from self._cut(language, is_last=False)
+            yield from self._cut(language, held=_OVERLAP if first + _STRETCH < len(words) else 1)
 
     def finish(self, language: Language) -> Iterator[TimedCue]:
         if self._pending:
-            yield from self._cut(language, is_last=True)
+            yield from self._cut(language, held=0)
 
-    def _cut(self, language: Language, is_last: bool) -> Iterator[TimedCue]:
+    def _cut(self, language: Language, held: int) -> Iterator[TimedCue]:
+        """The words of the last `held` cues stay pending."""
         words = self._pending
         voices = [self._last_voice or words[0].voice, *(word.voice for word in words)]
         opens_turn = np.array([before != own for before, own in pairwise(voices)])
         cues = cut(words, break_costs(words, language), opens_turn, self._rules, len(self._dash))
-        for cue in cues if is_last else cues[:-1]:
+        for cue in cues[: -held or None]:
             (first, _), (_, stop) = cue[0], cue[-1]
             is_mixed, lines = opens_turn[first + 1 : stop].any(), []
             for low, high in cue:

@@ -20,7 +20,7 @@ _CUE, _LINE = 1.0, 1.0
 _LINE_BREAK = 0.7  # the share of a break's cost that is paid inside a cue
 _FULL_LINE = 1.5  # times the square of its share of the width, which makes lines even
 _STUB, _STUB_SHARE = 2.0, 0.3  # a line that is so short, and only a part of its sentence
-_END_IN_CUE, _END_IN_LINE, _TURN_IN_CUE = 2.5, 1.5, 2.0
+_END_IN_CUE, _END_IN_LINE, _TURN_IN_CUE = 3.0, 0.9, 2.0
 _STRADDLING = 4.0  # a cue that has an end inside it, and a part of a sentence
 _SILENCE, _LONG_PAUSE = 6.0, 1.0  # for each second by which a pause inside a cue is longer than that
 _TOO_SHORT = 15.0
@@ -100,7 +100,7 @@ def cut(words: Sequence[Shown], breaks: Array, opens_turn: Array, rules: CueRule
     """A turn starts a line. `dash` characters mark that line, and the first one of a cue with several voices."""
     tables = _Tables(words, opens_turn, rules, dash)
     line = tables.line(opens_turn)
-    below, lower_counts = np.full_like(line, np.inf), []
+    below, lower_counts = np.full_like(line, np.inf), list[Array]()
     for _ in range(rules.lines - 1):
         below, counts = tables.with_line_above(line, below, breaks)
         lower_counts.insert(0, counts)
