@@ -10,6 +10,13 @@ from prosody.scoring.alignment import stretches
 from prosody.scoring.metrics import Score, count
 from prosody.transcripts.transcript import Transcript
 
+_NEVER_SPLIT = ("mm-hmm", "uh-huh", "um-hmm")
+
+
+def _is_hyphenated(word: str) -> bool:
+    """md-eval counts such a word as two."""
+    return "-" in word[1:-1] and word.lower() not in _NEVER_SPLIT
+
 
 def _on_reference_words(reference: Transcript, hypothesis: Transcript, labels: Sequence[str]) -> Array:
     """A row for each label. A word that was not recognised is covered if those on both sides of it are."""
@@ -26,5 +33,7 @@ def _on_reference_words(reference: Transcript, hypothesis: Transcript, labels: S
 
 def label_scores(reference: Transcript, hypothesis: Transcript, labels: Sequence[str]) -> list[Score]:
     """Of one channel. A transcript that lacks a label has it on no word."""
-    covered, scored = _on_reference_words(reference, hypothesis, labels), reference.is_scored
-    return [count(labelled(reference, label)[scored], said[scored]) for label, said in zip(labels, covered)]
+    covered = _on_reference_words(reference, hypothesis, labels)
+    parts = np.array([1 + _is_hyphenated(word) for word in reference.words], int)
+    rows = np.repeat(np.arange(len(reference)), parts * reference.is_scored)
+    return [count(labelled(reference, label)[rows], said[rows]) for label, said in zip(labels, covered)]
