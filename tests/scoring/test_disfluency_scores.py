@@ -16,7 +16,10 @@ LABELS = ("filler", "edit")
 
 
 def labelled(seed):
-    random, said = np.random.default_rng(seed), segmented(f"Uh, {TALK} Um, uh-huh, well-known one-to-one {TALK}", pause=0.3 * (seed % 2))
+    random, said = (
+        np.random.default_rng(seed),
+        segmented(f"Uh, {TALK} Um, uh-huh, well-known one-to-one {TALK}", pause=0.3 * (seed % 2)),
+    )
     return replace(said, annotations={label: random.random(len(said)) < 0.3 for label in LABELS})
 
 

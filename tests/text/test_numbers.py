@@ -78,6 +78,8 @@ we may first ask
 a tenth of it
 two thirds
 a few hundred
+four or five thousand dollars
+two three hundred
 half a million dollars
 a million reasons
 at one point two of them left

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from prosody.text.numbers.cardinals import (
     LARGE,
     LITERAL,
+    ORDINALS,
     SCALES,
     Tokens,
     below_100,
@@ -60,8 +61,8 @@ def _number(tokens: Tokens, at: int) -> _Amount | None:
     if tokens.have(stop, "and a half") and (value >= _SMALLEST_IN_DIGITS or _is_unit(tokens, stop + 3)):
         return _Amount(f"{value:,}.5", stop + 3)
     is_like_a_year = 1900 < value < 2100 and tokens[at + 1] == "thousand" and tokens[stop] not in UNITS
-    is_the_year_2000 = value == 2000 and tokens[at - 1] not in ("in", "since", "year", "until")
-    return _Amount(str(value) if is_like_a_year and not is_the_year_2000 else f"{value:,}", stop, whole=value)
+    is_a_count = value == 2000 and tokens[at - 1] not in ("in", "since", "year", "until", *ORDINALS)
+    return _Amount(str(value) if is_like_a_year and not is_a_count else f"{value:,}", stop, whole=value)
 
 
 def _with_cents(tokens: Tokens, dollars: _Amount) -> _Amount:
@@ -117,6 +118,13 @@ def _end_of_range(tokens: Tokens, at: int, low: _Amount) -> _Amount | None:
     return _amount(tokens, low.stop + 1)
 
 
+def _may_share_scale(low: _Amount, high: _Amount) -> bool:
+    """`four or five thousand` is not 4 or 5,000."""
+    if not low.whole or not high.whole or low.text != low.digits:
+        return False
+    return any(high.whole % scale == 0 and low.whole < high.whole // scale for scale in (100, 1000))
+
+
 def _is_money_too(low: _Amount, high: _Amount) -> bool:
     """In `five to eight million dollars`, but not in `sales of model three to ninety million dollars`."""
     bounds = [float(amount.digits.replace(",", "")) for amount in (low, high)]
@@ -152,6 +160,8 @@ def amount(tokens: Tokens, at: int) -> Found | None:
     if 10 <= (found.whole or 0) <= 100 and found.text == found.digits and _measures_a_noun(tokens, found.stop):
         return Found(at, found.stop + 1, f"{found.digits}-{tokens[found.stop]}")
     high = _end_of_range(tokens, at, found)
+    if (following := high or _amount(tokens, found.stop)) and _may_share_scale(found, following):
+        return Found(at, following.stop)
     if high and _is_money_too(found, high):
         found = found._replace(sign=high.sign)
     in_digits = _needs_digits(tokens, found) or tokens[at - 1] in _LABELS or (high and _needs_digits(tokens, high))

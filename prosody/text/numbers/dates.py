@@ -93,7 +93,7 @@ def nth(tokens: Tokens, at: int) -> Found | None:
     if tokens[stop - 1] == "second" and stop > at + 1 and tokens[at - 1] not in ("the", "his", "her", "our", "its"):
         return Found(at, stop)  # "a thirty second delay"
     is_a_day = value <= 31 and tokens[stop] == "of" and tokens[stop + 1] in MONTHS
-    is_a_fraction = tokens[at] in ORDINALS and tokens[at - 1] in ("a", "an", "one")
+    is_a_fraction = tokens[at] in ORDINALS and (tokens[at - 1] in ("a", "an", "one") or tokens.have(stop, "of a"))
     return Found(at, stop, with_suffix(value) if is_a_day or (value >= 10 and not is_a_fraction) else None)
 
 
