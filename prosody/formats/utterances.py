@@ -108,7 +108,7 @@ def _merged(transcript: Transcript, clips: list[_Clip], limits: ClipLimits) -> l
     done, waiting = list[_Clip](), clips[::-1]
     while waiting:
         clip, before, after = waiting.pop(), math.inf, math.inf
-        if clip.end - clip.start < (limits.min_seconds or 0):
+        if limits.min_seconds and clip.end - clip.start < limits.min_seconds:
             before, after = gap(done[-1], clip) if done else before, gap(clip, waiting[-1]) if waiting else after
         if min(before, after) > _LONGEST_GAP:
             done.append(clip)
