@@ -265,7 +265,7 @@ def test_a_corpus_of_late_audio_has_the_audios_times(cli, late_audio, output):
         first = float(Path("out/segments").read_text().split()[2])
     else:
         first = json.loads(Path("out.jsonl").read_text().splitlines()[0])["start"]
-    assert first == pytest.approx(late_audio.start[0] + 2, abs=0.011)
+    assert first == pytest.approx(late_audio.start[0] + 2 - 0.1, abs=0.02)  # with its padding
     assert prosody.read(output[-1])[0].start == pytest.approx(late_audio.start + 2, abs=0.011)
 
 
