@@ -1,4 +1,4 @@
-"""RTTM: LEXEME lines are the words, an SU line spans a unit, and SPEAKER lines are a diariser's turns."""
+"""RTTM: LEXEME lines are the words, SU, FILLER and EDIT lines span some, and SPEAKER lines are a diariser's turns."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosody.formats.output import decimal, field, filled_times
+from prosody import languages
+from prosody.formats.disfluencies import interruptions, labelled, regions
+from prosody.formats.output import decimal, field, filled_times, language_of
 from prosody.formats.rows import Rows, Source, in_time_order
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError, at_line
@@ -17,9 +19,11 @@ from prosody.transcripts.channels import audio_channels
 from prosody.transcripts.transcript import UNIT_NAMES, Transcript, Unit, by_recording
 
 _NA = "<NA>"
+_INSIDE = 0.002  # seconds; the validator wants an interruption point before the end of its unit
 _TYPES = set(
     "SEGMENT NOSCORE NO_RT_METADATA LEXEME NON-LEX NON-SPEECH FILLER EDIT IP SU CB A/P SPEAKER SPKR-INFO".split()
 )
+_Key = tuple[str, str]  # a recording and a channel
 
 
 class Turn(NamedTuple):
@@ -67,28 +71,45 @@ def read_turns(path: PathLike) -> dict[str, dict[str, list[Turn]]]:
     return turns
 
 
-def _with_units(transcript: Transcript, middle: Array, units: list[tuple[Turn, int]]) -> Transcript:
-    """As in md-eval, a word belongs to the unit of its speaker that holds its middle."""
-    su, order = np.zeros(len(transcript), np.int8), np.argsort(middle, kind="stable")
+def _words_in(transcript: Transcript, middle: Array, spans: list[Turn]) -> Iterator[Array]:
+    """As in md-eval, a word belongs to the span of its speaker that holds its middle."""
+    order = np.argsort(middle, kind="stable")
     in_order, speakers = middle[order], np.array(transcript.speakers or [_NA] * len(transcript))
-    for (speaker, start, end), unit in units:
+    for speaker, start, end in spans:
         inside = order[np.searchsorted(in_order, start - 1e-7) : np.searchsorted(in_order, end + 1e-7)]
-        if len(inside):
-            own = inside[speakers[inside] == speaker]
-            su[(own if len(own) else inside).max()] = unit
+        own = inside[speakers[inside] == speaker]
+        yield own if len(own) else inside
+
+
+def _with_units(transcript: Transcript, middle: Array, units: list[tuple[Turn, int]]) -> Transcript:
+    su = np.zeros(len(transcript), np.int8)
+    for rows, (_, unit) in zip(_words_in(transcript, middle, [span for span, _ in units]), units):
+        if len(rows):
+            su[rows.max()] = unit
     return replace(transcript, su=su)
+
+
+def _with_labels(transcript: Transcript, middle: Array, spans: dict[str, dict[_Key, list[Turn]]]) -> Transcript:
+    annotations = {label: np.zeros(len(transcript), bool) for label in spans}
+    for label, channels in spans.items():
+        for rows in _words_in(transcript, middle, channels.get(transcript.key, [])):
+            annotations[label][rows] = True
+    return replace(transcript, annotations=annotations or None)
 
 
 def read(source: Source) -> list[Transcript]:
     """A time marked `*` is a guess, and is read as unknown."""
     rows, has_turns = Rows(), False
-    units: dict[tuple[str, str], list[tuple[Turn, int]]] = defaultdict(list)
+    labels: dict[str, dict[_Key, list[Turn]]] = {}
+    units: dict[_Key, list[tuple[Turn, int]]] = defaultdict(list)
     middles: list[float] = []
-    for number, found, turn in _objects(source, ("LEXEME", "SU", "SPEAKER")):
+    for number, found, turn in _objects(source, ("LEXEME", "SU", "SPEAKER", "FILLER", "EDIT")):
         key = found.recording, found.channel
         if found.type == "SU":
             subtype = found.subtype.lower()
             units[key].append((turn, UNIT_NAMES.index(subtype) if subtype in UNIT_NAMES else Unit.UNTYPED))
+        elif found.type in ("FILLER", "EDIT"):
+            labels.setdefault(found.type.lower(), {}).setdefault(key, []).append(turn)
         elif found.type == "LEXEME":
             start = None if "*" in found.start else turn.start
             end = None if "*" in found.duration else turn.end
@@ -100,6 +121,7 @@ def read(source: Source) -> list[Transcript]:
     if not middles and (has_turns or units):
         raise ProsodyError(f"{source.name} has no LEXEME lines, so no words; pass a diariser's RTTM as --speakers")
     transcripts, middle = [in_time_order(t) for t in rows.transcripts()], np.array(middles)
+    transcripts = [_with_labels(t, middle[t.position], labels) for t in transcripts]
     return [_with_units(t, middle[t.position], units[t.key]) for t in transcripts] if units else transcripts
 
 
@@ -114,15 +136,20 @@ def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tupl
     speakers = [field(name or own_name) for name in transcript.speakers or [""] * len(transcript)]
     start_marks, end_marks = np.where(np.isnan([transcript.start, transcript.end]), "*", "").tolist()
     scores = np.full(len(transcript), np.nan) if transcript.confidence is None else transcript.confidence
+    ends_in_edit = transcript.boundaries & labelled(transcript, "edit")
+    end = np.where(ends_in_edit, np.clip(np.append(start[1:], np.inf) - _INSIDE, start, end), end)
+    unit_end = end + _INSIDE * ends_in_edit
+    rules = languages.language(language_of([transcript]) if labelled(transcript, "filler").any() else None)
 
     def line(kind: str, first: int, last: int, *rest: str) -> tuple[float, str]:
+        until = (unit_end if kind in ("SU", "SPEAKER") else end)[last]
         start_mark, end_mark = (start_marks[first], end_marks[last]) if kind == "LEXEME" else ("", "")
-        times = decimal(start[first]) + start_mark, decimal(end[last] - start[first]) + end_mark
+        times = decimal(start[first]) + start_mark, decimal(until - start[first]) + end_mark
         return start[first], " ".join([kind, field(transcript.recording), str(channel), *times, *rest]) + "\n"
 
     for speaker in dict.fromkeys(speakers):
         yield (-1, f"SPKR-INFO {field(transcript.recording)} {channel} {_NA} {_NA} {_NA} unknown {speaker} {_NA}\n")
-    for first, stop in transcript.spans():
+    for (first, stop), found in zip(transcript.spans(), regions(transcript, rules)):
         # A unit has one speaker in RTTM: the one who says most of it.
         speaker, *_ = max((list(run) for _, run in groupby(speakers[first:stop])), key=len)
         yield line("SPEAKER", first, stop - 1, _NA, _NA, speaker, _NA)
@@ -130,6 +157,13 @@ def _lines(transcript: Transcript, channel: int, own_name: str) -> Iterator[tupl
             last = first + int(ends[0])
             probability = np.nan if transcript.su_prob is None else round(float(transcript.su_prob[last]), 4)
             yield line("SU", first, last, _NA, UNIT_NAMES[transcript.units[last]], speaker, decimal(probability, _NA))
+        for region in found:
+            yield line(region.type, region.first, region.last, _NA, region.subtype, speaker, _NA)
+        for time, subtype in interruptions(found, start, end).items():
+            yield (
+                time,
+                f"IP {field(transcript.recording)} {channel} {decimal(time)} {_NA} {_NA} {subtype} {speaker} {_NA}\n",
+            )
         for at in range(first, stop):
             score = decimal(scores[at]) if 0 <= scores[at] <= 1 else _NA
             yield line("LEXEME", at, at, field(transcript.words[at]), "lex", speaker, score)
