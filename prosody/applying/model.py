@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, overload
 
@@ -10,6 +11,7 @@ from prosody.applying.options import Options
 from prosody.applying.sentences import SentenceFinder
 from prosody.applying.stream import Stream
 from prosody.features.norms import Norms
+from prosody.languages.identify import language_name
 from prosody.listener.loading import load_listener
 from prosody.plumbing import model_folder
 from prosody.plumbing.errors import ProsodyError
@@ -29,25 +31,56 @@ class Model:
         self.segmenter: Segmenter = self.parts[self.card["segmenter"]]
         if not isinstance(self.segmenter, Segmenter):
             raise ProsodyError(f"{folder} holds a token stream, not a segmenter")
-        self.norms = Norms.load(folder)
+        self.norms, self.language = Norms.load(folder), self.card["language"]
 
     def threshold(self, given: float | None) -> float:
         if given is not None and not 0 < given < 1:
             raise ProsodyError(f"the threshold must lie between 0 and 1, not {given}")
         return self.card["threshold"] if given is None else given
 
+    @property
+    def languages(self) -> list[str]:
+        return self.card.get("languages") or [self.card["language"]]
+
+    @property
+    def _is_packaged(self) -> bool:
+        return self.folder.parent == model_folder.PACKAGED
+
+    def for_language(self, language: str) -> "Model | None":
+        """This model if it covers the language. A packaged one hands others to the packaged model that does."""
+        if language in self.languages:
+            return self
+        name = model_folder.ready_for(language) if self._is_packaged else None
+        return _packaged(name) if name else None
+
+    def for_speech(self, channel: Transcript, language: str | None = None) -> tuple["Model", str]:
+        """The model for these words, and their language. It is an error if there is none."""
+        found = self.finder(language=language).language_of(channel)
+        if not (model := self.for_language(found)):
+            raise ProsodyError(
+                f"{channel.recording} is in {language_name(found)}, which no ready model covers; train one as "
+                "docs/new-corpus.md shows and pass --model, or pass --language if it is in another language"
+            )
+        return model, found
+
     def finder(
         self, threshold: float | None = None, glossary: Any = None, listen: Any = False, **options: Any
     ) -> SentenceFinder:
-        # A folder is the user's own choice for this input, whatever language its card names.
-        checks_language = self.folder.parent == model_folder.PACKAGED
-        guards_titles = self.card.get("guard_titles", False)
         checked = Options(
             self.threshold(threshold), glossary=Glossary.of(glossary), listener=load_listener(listen), **options
         )
-        return SentenceFinder(
-            self.segmenter, self.norms, self.card["language"], checks_language, guards_titles, checked
-        )
+        # A folder for one language is the user's own choice for this input, whatever language its card names.
+        checks_language = self._is_packaged or len(self.languages) > 1
+
+        def finder_of(model: Model, language: str) -> SentenceFinder:
+            own = replace(checked, threshold=model.threshold(threshold))
+            return SentenceFinder(model.segmenter, model.norms, language, checks_language, own, other)
+
+        def other(language: str) -> SentenceFinder | None:
+            model = self.for_language(language)
+            return model and finder_of(model, language)
+
+        return finder_of(self, self.language)
 
     @overload
     def segment(self, transcripts: Transcript, **options: Any) -> Transcript: ...
@@ -112,6 +145,14 @@ def with_units(transcripts: list[Transcript], model: Model, **options: Any) -> l
     return model.segment(transcripts, **options)
 
 
+@cache
+def _packaged(name: str) -> Model:
+    return Model(model_folder.find(name))
+
+
 def load_model(name: PathLike = "en") -> Model:
-    """Load a packaged model (`en`, `en-fast`) or a model folder, such as a recipe's exp/final."""
+    """Load a packaged model (`en`, `en-fast`, `multi`) or a model folder, such as a recipe's exp/final.
+
+    A packaged model loads `multi` when it first meets one of that model's languages.
+    """
     return Model(model_folder.find(name if isinstance(name, str) else Path(name)))

@@ -1,4 +1,4 @@
-"""What `numbers` and `clean` do to a segmented transcript."""
+"""What `numbers`, `clean` and a language's conventions do to a segmented transcript."""
 
 import logging
 from dataclasses import replace
@@ -11,6 +11,7 @@ from prosody.languages import Language
 from prosody.languages.identify import language_name
 from prosody.plumbing.arrays import Array
 from prosody.text.clean import cleaned
+from prosody.text.conventions import by_convention
 from prosody.text.numbers.writing import covers, find_numbers, is_number, with_numbers
 from prosody.transcripts.transcript import Transcript
 
@@ -50,4 +51,4 @@ def for_readers(result: Transcript, language: str, options: Options) -> Transcri
         if not covers(rules):
             _warn_once(language, "rules for numbers, so they stay as they are")
         result = with_numbers(result, rules, options.glossary)
-    return result
+    return result if options.input_marks == "keep" else by_convention(result, rules)

@@ -1,9 +1,7 @@
 """Finding a recording's sentences: by a segmenter where it covers the language, and else by the input's own marks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from prosody import languages
 from prosody.applying.decisions import Verdicts, judge, punctuated, with_labels, with_non_words, within_limits
@@ -25,14 +23,15 @@ from prosody.transcripts.words import spoken_rows, token_of
 
 @dataclass(frozen=True)
 class SentenceFinder:
-    """A model's segmenter with a user's options. Without `checks_language`, any input is taken to be in `language`."""
+    """A model's segmenter with a user's options. Without `checks_language`, any input is taken to be in `language`.
+    `in_language` gives the finder for another one, if a model covers it."""
 
     segmenter: Segmenter
     norms: Norms
     language: str
     checks_language: bool
-    guards_titles: bool  # for a model whose training labels took a title's dot for a full stop
     options: Options
+    in_language: Callable[[str], "SentenceFinder | None"]
 
     def named_language(self, in_file: str | None) -> str | None:
         """The language, if it is known without a look at the words."""
@@ -44,8 +43,14 @@ class SentenceFinder:
         named = self.named_language(channel.language)
         return named or detect_language(list(filter(None, map(token_of, channel.words)))) or self.language
 
-    def uses_model(self, language: str) -> bool:
-        return language == self.language and self.options.input_marks != "keep"
+    def by_model_for(self, language: str) -> "SentenceFinder | None":
+        """None if the input's own marks decide."""
+        if self.options.input_marks == "keep":
+            return None
+        return self if language == self.language else self.in_language(language)
+
+    def needs_marks(self, language: str) -> bool:
+        return language != self.language and not self.in_language(language)
 
     def no_model_for(self, recording: str, language: str) -> ProsodyError:
         return ProsodyError(
@@ -63,9 +68,7 @@ class SentenceFinder:
         self, observation: Observation, written: list[str], earlier: TrackRecord, heard: Heard | None = None
     ) -> Verdicts:
         rules = languages.language(self.language)
-        titles = rules.titles if self.guards_titles else ()
-        is_title = np.array([token in titles for token in observation.tokens], bool)
-        goes_on = is_title | self.options.glossary.goes_on(written)
+        goes_on = self.options.glossary.goes_on(written)
         marks_rules = rules if self.options.input_marks == "use" else None
         verdicts = judge(self.segmenter, observation, written, goes_on, marks_rules, earlier, heard)
         return with_whole_numbers(verdicts, rules) if self.options.numbers else verdicts
@@ -98,7 +101,7 @@ class SentenceFinder:
     def _check_listening(self, channel: Transcript, language: str) -> None:
         if channel.audio is None or not channel.has_times:
             raise ProsodyError(f"listening to {channel.recording} needs word times and --audio")
-        if language != self.language:
+        if self.needs_marks(language):
             name = language_name(language)
             raise ProsodyError(f"{channel.recording} is in {name}; to listen to it, pass a --model for that language")
 
@@ -109,18 +112,18 @@ class SentenceFinder:
         for channel, own, language in zip(channels, rows, found):
             if self.options.listener and len(own):
                 self._check_listening(channel, language)
-            if language != self.language and not has_sentence_marks(channel.words, languages.language(language)):
+            if self.needs_marks(language) and not has_sentence_marks(channel.words, languages.language(language)):
                 raise self.no_model_for(channel.recording, language)
         results = self._punctuated(channels, rows, found)
         return [for_readers(with_changes_at_ends(own), language, self.options) for own, language in zip(results, found)]
 
     def _punctuated(self, channels: Sequence[Transcript], rows: list[Array], found: list[str]) -> list[Transcript]:
-        if not any(map(self.uses_model, found)):
-            return list(map(self.by_own_marks, channels, found))
         spoken = [channel if len(own) == len(channel) else channel.take(own) for channel, own in zip(channels, rows)]
-        return [
-            self.by_model(channel, own, observation)
-            if self.uses_model(language)
-            else self.by_own_marks(channel, language)
-            for channel, own, observation, language in zip(channels, rows, observe(spoken, self.norms), found)
-        ]
+        results, observed = [], dict[str, list[Observation]]()
+        for number, (channel, own, language) in enumerate(zip(channels, rows, found)):
+            if finder := self.by_model_for(language):
+                observed[language] = observed.get(language) or observe(spoken, finder.norms)
+                results.append(finder.by_model(channel, own, observed[language][number]))
+            else:
+                results.append(self.by_own_marks(channel, language))
+        return results

@@ -106,7 +106,7 @@ class _ByOwnMarks:
         self._finder, self._language, self._key = finder, language, key
         self.pending: list[Word] = []
         self._may_end = False  # a mark has come, and the next word will tell
-        self._is_punctuated = language == finder.language
+        self._is_punctuated = not finder.needs_marks(language)
 
     def _cut(self) -> list[Transcript]:
         whole = _transcript(self.pending, self._key)
@@ -175,8 +175,8 @@ class Stream:
         return None
 
     def _start(self, language: str) -> list[Transcript]:
-        if self._finder.uses_model(language):
-            self._cutter = _ByModel(self._finder, self._lookahead, self._key)
+        if finder := self._finder.by_model_for(language):
+            self._cutter = _ByModel(finder, self._lookahead, self._key)
         else:
             self._cutter = _ByOwnMarks(self._finder, language, self._key)
         held, self._held, self._language = self._held, [], language

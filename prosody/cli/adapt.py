@@ -10,5 +10,6 @@ from prosody.training.adapting import adapt
 
 def run(options: Namespace) -> None:
     recognised = read(options.recognised) if options.recognised else None
-    before, after = adapt(load_model(options.model), read(options.corrected), options.output, recognised, options.audio)
+    model, corrected = load_model(options.model), read(options.corrected)
+    before, after = adapt(model, corrected, options.output, recognised, options.audio, options.language)
     print(score_table("on the corrected words", {"before": before, "after, cross-validated": after}), end="")

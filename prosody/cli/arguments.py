@@ -153,6 +153,7 @@ def _transcript_commands(commands: Any) -> None:
     )
     parser.add_argument("--audio", help="a file, a folder or a wav.scp")
     _model(parser, "en")
+    _language(parser)
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="a new folder for the model")
 
 
@@ -250,7 +251,7 @@ def _lattice_commands(commands: Any) -> None:
             "--segments", metavar="FILE", help="Kaldi's segments, which place the lattices (default: one near by)"
         )
         if name == "best-path":
-            parser.add_argument("--language", default="en", help="for casing (default: en)")
+            _language(parser)
             _out(parser, _OUTPUTS)
             continue
         parser.add_argument("output", help="a file, a folder/, -, ark:FILE or ark,t:FILE")
@@ -260,6 +261,8 @@ def _lattice_commands(commands: Any) -> None:
         )
         if name != "convert":
             _model(parser, "en-fast" if name == "segment" else "de")
+        if name == "segment":
+            _language(parser)
             parser.add_argument("--old-lm", metavar="ARPA", help="the first-pass LM, to take out when rescoring")
         if name == "recompose":
             parser.add_argument("--lm", metavar="ARPA", help="rescore with this LM of whole words")

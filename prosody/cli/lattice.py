@@ -90,7 +90,15 @@ def segment(options: Namespace) -> None:
     model = load_model(options.model)
     old_lm = read_arpa(options.old_lm) if options.old_lm else None
     results = jobs.segment_lattices(
-        lattices, archive.symbols, model, segments, with_audio, options.keep_sums, options.rescore, old_lm
+        lattices,
+        archive.symbols,
+        model,
+        segments,
+        with_audio,
+        options.keep_sums,
+        options.rescore,
+        old_lm,
+        options.language,
     )
     _write(archive, results, options)
 

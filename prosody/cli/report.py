@@ -54,7 +54,7 @@ class _Inputs:
 
     def _uses_model(self, channel: Transcript) -> bool:
         finder = self._model.finder(language=self._options.language)
-        return finder.uses_model(finder.language_of(channel))
+        return bool(finder.by_model_for(finder.language_of(channel)))
 
     def systems(self, path: str, name: str) -> list[System]:
         """The file as it is, if it has sentences, and as the model segments it, if it has no units."""

@@ -93,12 +93,15 @@ class Language:
     clause_openers: frozenset[str] = frozenset()
     set_off: frozenset[str] = frozenset()
     wh_words: frozenset[str] = frozenset()
+    question_tags: frozenset[str] = frozenset()
     name_prefixes: frozenset[str] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict)  # by their lower case
     adds_title_dots: bool = False  # `mr` is shown as `Mr.`
     ordinal_dots: bool = False  # as in "am 3. Mai"
     tagger: str | None = None  # HanTa's model
     question_marks: str = ""  # beside those of every language
+    opens_questions: bool = False  # with ¿, and exclamations with ¡
+    spaced_marks: str = ""  # a space goes before these
     compounds: CompoundRules = field(default_factory=CompoundRules)
     number_words: NumberWords = field(default_factory=NumberWords)
     numerals: Numerals = field(default_factory=Numerals)

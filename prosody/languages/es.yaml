@@ -16,3 +16,6 @@ numerals:
   large: [millón, millon, millones, billón, billones]
   between: [entre]
   link: "y"
+opens_questions: true
+wh_words: [qué, quién, quiénes, cuál, cuáles, cómo, cuándo, dónde, adónde, cuánto, cuánta, cuántos, cuántas]
+question_tags: ["no", verdad, eh, vale, cierto, sí, sabes]

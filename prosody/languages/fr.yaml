@@ -16,3 +16,4 @@ numerals:
   large: [million, millions, milliard, milliards]
   between: [entre]
   link: et
+spaced_marks: "?!:;"

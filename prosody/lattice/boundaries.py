@@ -188,6 +188,9 @@ class LatticeSegmenter:
 
     def rescore(self, stream: LatticeStream, best: Transcript, old_lm: NgramTable | None = None) -> list[Lattice]:
         """Swap the first-pass LM for the hidden-event LM. Without `old_lm`, the whole graph cost is replaced."""
+        if self._lm.order < 2:
+            name = self._model.folder.name
+            raise ProsodyError(f"rescoring needs an n-gram model, which {name} lacks; pass --model with a recipe's")
         evidence, posteriors = self.evidence(stream, best)
         words = self._lm_words(stream)
         spoken = np.concatenate([ids[arcs] for ids, arcs in zip(words, stream.best_words)])

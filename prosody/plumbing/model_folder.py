@@ -28,7 +28,8 @@ def find(name: str | Path) -> Path:
 
 def ready_for(language: str) -> str | None:
     """The name of the packaged model of sentence units for a language."""
-    return next((name for name, covered in READY_LANGUAGES.items() if language in covered), None)
+    names = (name for name, covered in READY_LANGUAGES.items() if language in covered)
+    return next((name for name in names if (PACKAGED / name).is_dir()), None)
 
 
 def damaged(folder: Path, what: str) -> ProsodyError:

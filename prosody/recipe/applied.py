@@ -31,6 +31,9 @@ class Applied(Record, frozen=True):
 
 
 def segmented(model: Model, tests: Sequence[Example]) -> list[Transcript]:
-    """As `prosody segment` would give them. The tests' words are bare, so their labels play no part."""
-    finder = model.finder(input_marks="ignore")
-    return [finder.by_model(test.reference, np.arange(len(test.reference)), test.observation) for test in tests]
+    """As `prosody segment` would give them without a recogniser's marks. The tests' labels play no part."""
+    finder, results = model.finder(input_marks="ignore"), []
+    for test in tests:
+        own = finder.by_model_for(test.reference.language or finder.language) or finder
+        results.append(own.by_model(test.reference, np.arange(len(test.reference)), test.observation))
+    return results

@@ -1,6 +1,7 @@
 """A folder such as data/train: where each data set's inputs, labels and features lie, and which recordings count."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -87,6 +88,8 @@ class DataFolder:
         listed = self._stored(dataset).recordings
         wanted = None if listed is None else set(listed)
         found = [t for t in _cached_inputs(self._aligned(dataset) / INPUTS) if wanted is None or t.recording in wanted]
+        language = self.about(dataset).language
+        found = [replace(channel, language=channel.language or language) for channel in found]
         if dataset.corpus:
             found = [channel for channel in found if channel.recording.startswith(f"{dataset.corpus}-")]
         return list(map(observing.without_times, found)) if dataset.withheld == "no_times" else found

@@ -84,7 +84,12 @@ class _Training:
             *map(self.train.credit, self.model.train_on),
         ]
         trained_on = list({entry["data"]: entry for entry in credits}.values())
-        new.finish(part, new_names, data.norms, {"language": data.language, "trained_on": trained_on})
+        languages = {example.reference.language or data.language for example in data.train} if not cards else set()
+        languages |= {code for card in cards.values() for code in card.get("languages", [card["language"]])}
+        facts: model_folder.Card = {"language": data.language} | (
+            {"languages": sorted(languages)} if len(languages) > 1 else {}
+        )
+        new.finish(part, new_names, data.norms, facts | {"trained_on": trained_on})
 
 
 def _changes(assignments: Sequence[str]) -> dict[str, Any]:

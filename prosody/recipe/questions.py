@@ -97,7 +97,9 @@ class Questions:
         """The packaged model to show beside the recipe's own, unless a fold would test it on its training data."""
         if not (name := model_folder.ready_for(self._config.language)):
             return []
-        known = {entry["data"].partition("/")[0] for entry in model_folder.read_card(model_folder.find(name))["trained_on"]}
+        known = {
+            entry["data"].partition("/")[0] for entry in model_folder.read_card(model_folder.find(name))["trained_on"]
+        }
         return [] if self._config.split.folds and layout.About.read(self._data / "prepared").corpus in known else [name]
 
     def candidates(self) -> Iterable[str]:

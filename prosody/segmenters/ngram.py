@@ -1,17 +1,18 @@
 """The hidden-event language model as a segmenter of words alone."""
 
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from prosody.features.observation import Observation
-from prosody.lm.hidden_event import LanguageModel, event_scores, forward_backward
-from prosody.lm.kenlm_model import KenlmModel
-from prosody.lm.table import NgramTable
 from prosody.plumbing.arrays import Array
 from prosody.segmenters.base import Segmenter
 from prosody.segmenters.settings import NgramSettings
+
+if TYPE_CHECKING:
+    from prosody.lm.hidden_event import LanguageModel
 
 
 class TextModel(Segmenter):
@@ -25,23 +26,35 @@ class TextModel(Segmenter):
 
 
 class HiddenEventModel(TextModel):
+    """Its table and numba are loaded on first use, since a model may have it only for lattices."""
+
     settings: NgramSettings
-    lm: LanguageModel
 
     def load(self, folder: Path) -> Self:
-        binary = folder / "lm.kenlm"
-        self.lm = KenlmModel(binary) if binary.exists() else NgramTable.load(folder / "lm.npz")
+        self._folder = folder
         return self
+
+    @cached_property
+    def lm(self) -> "LanguageModel":
+        from prosody.lm.kenlm_model import KenlmModel
+        from prosody.lm.table import NgramTable
+
+        binary = self._folder / "lm.kenlm"
+        return KenlmModel(binary) if binary.exists() else NgramTable.load(self._folder / "lm.npz")
 
     def tokens(self, observation: Observation) -> list[str]:
         stream = self.settings.stream
         return self.parts[stream].tokens(observation) if stream else observation.tokens
 
     def _scores(self, observation: Observation) -> Array:
+        from prosody.lm.hidden_event import event_scores
+
         return event_scores(self.lm, self.tokens(observation), self.settings.boundary)
 
     def scores(self, observation: Observation) -> Array:
         return observation.cached(self._scores)
 
     def decode(self, observation: Observation, evidence: Array) -> Array:
+        from prosody.lm.hidden_event import forward_backward
+
         return forward_backward(self.scores(observation), evidence)

@@ -195,8 +195,9 @@ class ListeningSettings(Settings, frozen=True):
     """The corpora with audio have few questions that only their tune marks, so the fitted weights alone would
     leave "you drink tea" a statement however it rises. `short_rise` is the log-odds that a clear rise adds there."""
 
-    links = ("base",)
+    links = ("base", "lattice_lm")
     base: str = "neural"
+    lattice_lm: str | None = None  # an n-gram model that only the lattice commands use, for words off the best path
     variance: Amount = 0.3
     scales: dict[str, float] = field(default_factory=_AUDIO_SCALES.copy)
     short_rise: float = 2.8

@@ -24,7 +24,7 @@ from prosody.training.data import Example, TrainingData, labels, observed
 from prosody.transcripts.transcript import Transcript, heard_together
 
 MIN_BOUNDARIES = 10
-_KEPT_FACTS = ("language", "guard_titles", "threshold", "licence")
+_KEPT_FACTS = ("threshold", "licence")
 _SHORTEST_MATCH = 3  # words in a row; unrelated texts share few such runs
 _NEARBY = 30  # words on each side
 _MATCHING = 0.25  # the share of words in such runs that shows the same speech
@@ -64,6 +64,7 @@ def adapt(
     folder: PathLike,
     recognised: Sequence[Transcript] | None = None,
     audio: PathLike | None = None,
+    language: str | None = None,
 ) -> tuple[Score, Score]:
     """Write an adapted model to a new folder. Returns the scores before and, cross-validated, after.
 
@@ -75,6 +76,7 @@ def adapt(
         raise ProsodyError("the recognised transcript has no words")
     channels = _labelled(corrected, recognised or corrected)
     channels = with_audio(channels, audio) if audio else channels
+    model, language = model.for_speech(max(channels, key=len), language) if channels else (model, model.language)
     groups = [[channels[index] for index in indices] for indices in heard_together(channels)]
     examples = [Example("corrected", *pair) for group in groups for pair in zip(group, observe(group, model.norms))]
     if not examples or labels(examples).sum() < MIN_BOUNDARIES:
@@ -86,7 +88,7 @@ def adapt(
         part, after = correction.fit(
             settings, model.parts, TrainingData(examples, [], model.norms, partial), new.own_folder()
         )
-        facts = {key: model.card[key] for key in _KEPT_FACTS if key in model.card}
+        facts = {"language": language} | {key: model.card[key] for key in _KEPT_FACTS if key in model.card}
         facts["trained_on"] = [*model.card["trained_on"], {"data": "the user's corrected transcripts"}]
         new.finish(part, new_names, model.norms, facts)
     if not part.learned.variance:

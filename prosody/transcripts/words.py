@@ -18,6 +18,8 @@ CLOSERS = "\"'“”‘’«»‹›)]}*」』）】》〉"
 QUESTION_MARKS = "?？؟፧⁇⁈⁉\u037e"
 STOPS = "!！‼。｡．।॥۔։።။។"  # all but the dot, which has other uses too
 PAUSE_MARKS = ",;:…—–，、；：،؛"
+NO_BREAK_SPACE = "\u00a0"
+_BEFORE_MARKS = NO_BREAK_SPACE + "\u202f"  # in French
 MARKS = "." + QUESTION_MARKS + STOPS + PAUSE_MARKS
 # `#0` is a grammar's back-off symbol, while `#1` is how recognisers write "number one".
 _NON_WORD = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\+\+.*\+\+|!(sil|null|sent_start|sent_end)|#0", re.IGNORECASE)
@@ -47,7 +49,7 @@ def split_marks(word: str) -> tuple[str, str]:
         return "", word.strip()[len(unmarked) :]
     word = without_pronunciation(word.strip())
     bare = word
-    while bare != (shorter := re.sub(r"-{2,}$", "", bare.rstrip(MARKS + CLOSERS))):
+    while bare != (shorter := re.sub(r"-{2,}$", "", bare.rstrip(MARKS + CLOSERS + _BEFORE_MARKS))):
         bare = shorter
     marks = word[len(bare) :]
     bare = bare.lstrip(OPENERS + "…—–,;:?!")

@@ -110,4 +110,4 @@ models:
     streaming: 0
     teacher: {encoder: en, margin: 8, epochs: 0}
   en: {kind: listening, base: neural, train_on: &heard [interviews/ref, interviews/asr, read_speech/ref, focus/ref]}
-  fast: {kind: listening, base: tiny, train_on: *heard}
+  fast: {kind: listening, base: tiny, lattice_lm: hmm_words, train_on: *heard}
