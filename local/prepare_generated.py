@@ -9,12 +9,13 @@ from pathlib import Path
 from prosody.plumbing.files import read_lines
 from prosody.recipe.prepare import Corpus
 from prosody.recipe.written import written_text
+from prosody.transcripts.transcript import Transcript
 
 _PASSAGES = 50  # in a recording
 
 
 def prepare(folder: Path) -> Corpus:
-    recordings = []
+    recordings: list[Transcript] = []
     for path in sorted(folder.glob("*/*.txt")):
         language, lines = path.parent.name, iter(read_lines(path))
         while passages := list(islice(lines, _PASSAGES)):

@@ -25,7 +25,9 @@ def read_sitting(path: Path, corpus: str) -> Transcript:
 
 
 def prepare(folder: Path) -> Corpus:
-    corpus = Corpus([], dev=["*ep-00-02-16"], test=["*ep-00-02-17"])
+    # Only English has a later sitting, so the other languages are tested on their last one, and not tuned on it.
+    corpus = Corpus([], dev=["europarl_en-ep-00-02-16"], test=["europarl_en-ep-00-02-17", "europarl_[!e]?-*-02-16"])
+    corpus.test.append("europarl_es-ep-00-02-16")
     for language in ("de", "es"):
         sittings = [read_sitting(path, language) for path in sorted(folder.glob(f"{language}/*.txt"))]
         corpus.reference.extend(sittings)

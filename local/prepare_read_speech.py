@@ -30,8 +30,8 @@ def _clip(rows: list[dict[str, str]], audio: Path) -> Transcript:
     text = [(row["cased"] or row["word"].lower()) + row["punct_after"].replace("UNK", "").strip("_") for row in rows]
     scored = np.array([row["punct_after"] != "UNK" for row in rows])
     scored[-1] = False
-    columns = {"su": units_from_marks(text), "scored": scored, "text": text, "audio": AudioSource(str(audio))}
-    return Transcript.from_words([row["word"] for row in rows], recording=audio.stem, **columns)
+    words = Transcript.from_words([row["word"] for row in rows], recording=audio.stem, audio=AudioSource(str(audio)))
+    return replace(words, su=units_from_marks(text), scored=scored, text=text)
 
 
 def _passages(clips: list[Transcript]) -> Iterator[list[Transcript]]:

@@ -22,8 +22,8 @@ def read_table(path: Path) -> list[Transcript]:
     table, recordings = csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE), []
     for number, (name, group) in enumerate(groupby(table, lambda row: row["recording"])):
         rows, language = list(group), path.parent.name
-        times = ([float(row[column] or "nan") for row in rows] for column in ("start", "end"))
-        words = Transcript.from_words([row["word"] for row in rows], *times, language=language)
+        start, end = ([float(row[column] or "nan") for row in rows] for column in ("start", "end"))
+        words = Transcript.from_words([row["word"] for row in rows], start, end, language=language)
         labelled = without_non_words(labelled_by_marks(words))
         breaks_off = np.array([word.endswith(("…", "...")) for word in labelled.words])
         recordings.append(replace(labelled, recording=f"{language}-{path.stem}-{name}-{number}", scored=~breaks_off))

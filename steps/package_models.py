@@ -23,7 +23,14 @@ from prosody.segmenters.stored import copy_model, stored_parts
 
 EGS = Path(__file__).resolve().parents[1] / "egs"
 LICENCE = "CC BY-SA 4.0, since some of the training data is"
-ENCODER_CREDIT = {"credit": "Wang et al. 2020; Reimers et al.", "licence": "Apache-2.0"}
+_MINILM = {"credit": "Wang et al. 2020; Reimers et al.", "licence": "Apache-2.0"}
+ENCODER_CREDITS = {
+    "sentence-transformers/all-MiniLM-L6-v2": _MINILM,
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": _MINILM,
+    "FacebookAI/roberta-base": {"credit": "Liu et al. 2019", "licence": "MIT"},
+    "FacebookAI/xlm-roberta-base": {"credit": "Conneau et al. 2020", "licence": "MIT"},
+    "en": {"credit": "this project's model, whose card credits its sources", "licence": "CC BY-SA 4.0"},
+}
 
 
 def _test_scores(results: Path, model: str) -> Card:
@@ -35,14 +42,19 @@ def _test_scores(results: Path, model: str) -> Card:
     return scores
 
 
-def _english(model: str, egs: Path, folder: Path) -> None:
-    exp = egs / "english/exp"
+def _encoders(source: Path, card: Card) -> list[str]:
+    """Those that the model's networks and their teachers started from."""
+    networks = [part.settings for part in stored_parts(source, card).values() if part.kind == "neural"]
+    networks += [teacher for settings in networks if (teacher := getattr(settings, "teacher", None))]
+    return list(dict.fromkeys(filter(None, (getattr(settings, "encoder", None) for settings in networks))))
+
+
+def _sentences(recipe: str, model: str, egs: Path, folder: Path) -> None:
+    exp = egs / recipe / "exp"
     source = model_folder.find(exp / model)
     card = model_folder.read_card(source)
-    encoders = {getattr(part.settings, "encoder", None) for part in stored_parts(source, card).values()}
-    pretrained = [{"data": encoder, **ENCODER_CREDIT} for encoder in sorted(filter(None, encoders))]
+    pretrained = [{"data": name, **ENCODER_CREDITS.get(name, {})} for name in _encoders(source, card)]
     facts = {
-        "guard_titles": True,
         "trained_on": [*card["trained_on"], *pretrained],
         "licence": LICENCE,
         "scores": _test_scores(exp / "results/results.json", model),
@@ -64,8 +76,9 @@ def _events(egs: Path, folder: Path) -> None:
 
 
 PACKAGERS: dict[str, Callable[[Path, Path], None]] = {
-    "en": partial(_english, "final"),
-    "en-fast": partial(_english, "fast"),
+    "en": partial(_sentences, "english", "final"),
+    "en-fast": partial(_sentences, "english", "final_fast"),
+    "multi": partial(_sentences, "multilingual", "final"),
     "de": _compounds,
     "events": _events,
 }

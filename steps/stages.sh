@@ -7,6 +7,7 @@ splits=('' "${fold_numbers[@]/#//folds/}")
 test_splits=("${fold_numbers[@]/#//folds/}")
 ((${#test_splits[@]})) || test_splits=('')
 ask borrowed borrowed
+further_models=()  # folders in $exp that a recipe's own stages make, to be scored too
 
 prepare() {
   local other
@@ -127,6 +128,7 @@ apply() {
   local set sets split models ready lattice_model given_lattices folder
   ask sets test_sets
   ask models segmenters
+  models+=("${further_models[@]}")
   ask ready ready_model
   ask lattice_model lattice_model
   ask given_lattices given_lattices

@@ -26,9 +26,11 @@ from prosody.transcripts.words import (
 
 MODES = ("use", "keep", "ignore")
 
-# In log-odds, tuned on development data.
-_FOR_A_STOP = 5.0
-_AGAINST_NO_STOP = 3.0
+# In log-odds, chosen on recognisers' development output. Transcribers differ on "Okay. And" and "Okay, and", so a
+# mark after a remark or before a conjunction says less.
+_STOP, _STOP_BEFORE_CONJUNCTION, _STOP_AFTER_REMARK = 4.5, 2.2, 0.6
+_NO_STOP, _COMMA_AFTER_REMARK, _UNSURE_DOT = -3.0, -1.0, -1.0
+_ONLY_A_CAPITAL = 1.0  # where Whisper's marks fade, its sentences still open with capitals
 _AGAINST_OTHER_MARKS = 3.0  # more again: a colon, an ellipsis or an abbreviation's dot was chosen with care
 _NEARBY = 40  # words on each side, over which a stretch's marks are judged
 _DOUBTED, _TRUSTED = 0.25, 0.55  # the input's stops, as a share of those that the model expects
@@ -104,6 +106,26 @@ def _is_bare(written: Sequence[str], units: Array, marked: Array) -> Array:
     return is_long | np.array([split_marks(written[first])[0].islower() for first in firsts])[sentence]
 
 
+def _odds_of_marks(written: Sequence[str], units: Array, is_unsure_dot: Array, rules: Language) -> Array:
+    """What a trusted recogniser's mark after each word, or the lack of one, says of a boundary."""
+    tokens, (bare, marks) = list(map(token_of, written)), zip(*map(split_marks, written))
+    after, plain_words = np.array(marks), rules.openers | rules.fillers | frozenset(rules.meaningful.answers)
+    is_remark = np.append(True, after[:-1] != "") & np.isin(tokens, rules.meaningful.answers)
+    is_full_stop = (units > 0) & (after == ".")
+    opens = [
+        word.istitle() and token in plain_words and token not in rules.spellings for word, token in zip(bare, tokens)
+    ]
+    cases = (
+        (is_full_stop & is_remark, _STOP_AFTER_REMARK),
+        (is_full_stop & np.isin([*tokens[1:], ""], list(rules.clause_openers)), _STOP_BEFORE_CONJUNCTION),
+        (units > 0, _STOP),
+        (is_unsure_dot, _UNSURE_DOT),
+        (is_remark & (after == ","), _COMMA_AFTER_REMARK),
+        ((after == "") & np.append(opens[1:], False).astype(bool), _ONLY_A_CAPITAL),
+    )
+    return np.select([holds for holds, _ in cases], [odds for _, odds in cases], _NO_STOP)
+
+
 class TrackRecord(NamedTuple):
     """How a recogniser's stops have fared so far."""
 
@@ -151,8 +173,11 @@ class OwnMarks:
         is_comma = np.array([marks.strip(CLOSERS) == "," for marks in after])
         is_absurd = (stops > 0) & (probability < _ABSURD)
         weight = earlier.after(stops, is_absurd).weight
-        against = weight * trust * _AGAINST_NO_STOP + np.where(marked & ~is_comma, _AGAINST_OTHER_MARKS, 0)
-        evidence = np.select([units > 0, unsure], [weight * _FOR_A_STOP, -weight * trust], -against)
+        odds, has_other_mark = (
+            _odds_of_marks(written, units, unsure, rules),
+            marked & ~is_comma & ~unsure & (units == 0),
+        )
+        evidence = weight * np.where(odds > 0, 1, trust) * odds - _AGAINST_OTHER_MARKS * has_other_mark
         trusted = (trust > 0.5) & ~_is_bare(written, units, marked)
         return cls(units, is_absurd, trusted, evidence)
 

@@ -78,7 +78,7 @@ class Model:
 
         def other(language: str) -> SentenceFinder | None:
             model = self.for_language(language)
-            return model and finder_of(model, language)
+            return finder_of(model, language) if model else None
 
         return finder_of(self, self.language)
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from prosody import languages
 from prosody.applying.decisions import Verdicts, judge, punctuated, with_labels, with_non_words, within_limits
 from prosody.applying.input_marks import TrackRecord, cut_at_marks, has_sentence_marks, with_loose_marks
@@ -68,7 +70,10 @@ class SentenceFinder:
         self, observation: Observation, written: list[str], earlier: TrackRecord, heard: Heard | None = None
     ) -> Verdicts:
         rules = languages.language(self.language)
-        goes_on = self.options.glossary.goes_on(written)
+        titles = rules.titles if rules.adds_title_dots else ()  # elsewhere, some are also common words
+        goes_on = np.array([token in titles for token in observation.tokens], bool) | self.options.glossary.goes_on(
+            written
+        )
         marks_rules = rules if self.options.input_marks == "use" else None
         verdicts = judge(self.segmenter, observation, written, goes_on, marks_rules, earlier, heard)
         return with_whole_numbers(verdicts, rules) if self.options.numbers else verdicts

@@ -7,7 +7,7 @@ import numpy as np
 
 from prosody import languages
 from prosody.transcripts.transcript import Transcript
-from prosody.transcripts.words import split_marks, token_of, units_from_marks
+from prosody.transcripts.words import labelled_by_marks, split_marks, token_of
 
 _LOOSE_MARK = re.compile(r"\s+(?=[?!:;,.»](?!\w|\.))")
 _LOOSE_DASH = re.compile(r"(?<=\w) (?:--?|–|—)(?=\s|$)|(?<=\w)—")
@@ -29,5 +29,5 @@ def written_text(name: str, lines: Iterable[str], language: str, dash: str = ","
         own = list(filter(token_of, line.split()))
         words += own
         scored += [not _is_doubtful(word, following, openers) for word, following in zip(own, [*own[1:], None])]
-    labels = {"su": units_from_marks(words, language), "scored": np.array(scored, bool), "text": words}
-    return Transcript.from_words(words, recording=name, language=language, **labels)
+    text = Transcript.from_words(words, recording=name, language=language, scored=np.array(scored, bool))
+    return labelled_by_marks(text)

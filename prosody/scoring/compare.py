@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 
@@ -17,6 +16,8 @@ from prosody.scoring.pairing import pair_channels
 from prosody.transcripts.labels import COLUMNS
 from prosody.transcripts.transcript import Transcript, Unit
 from prosody.transcripts.words import labelled_by_marks, split_marks, without_non_words
+
+CAPITAL = "capital inside a sentence"
 
 
 @dataclass(frozen=True)
@@ -112,20 +113,23 @@ def by_speaker(comparisons: Sequence[Comparison]) -> dict[str, Score]:
     return dict(sorted(scores.items(), key=lambda item: -item[1].words))
 
 
-def by_mark(comparisons: Sequence[Comparison]) -> dict[str, Score]:
-    """Each unit type that the reference has, and commas and capitals if both sides have display forms."""
-    scores: dict[str, Score] = defaultdict(Score)
+def mark_decisions(comparisons: Sequence[Comparison]) -> dict[str, Array]:
+    """For each unit type, and for commas and capitals if both sides have display forms: a row of where the reference
+    has it, and one of where the hypothesis does."""
+    found: dict[str, list[Array]] = defaultdict(list)
     for comparison in comparisons:
         truth, hypothesis = comparison.truth, comparison.hypothesis
         typed = truth.is_scored & (truth.units != Unit.UNTYPED)
         for unit in (Unit.STATEMENT, Unit.QUESTION, Unit.INCOMPLETE, Unit.BACKCHANNEL):
-            scores[unit.name.lower()] += count(truth.units[typed] == unit, hypothesis.units[typed] == unit)
+            found[unit.name.lower()].append(np.stack([truth.units, hypothesis.units])[:, typed] == unit)
         if truth.text and hypothesis.text:
             inside = ~np.append(True, (truth.boundaries | hypothesis.boundaries)[:-1]) & truth.is_scored
             sides = [list(map(split_marks, side)) for side in (truth.text, hypothesis.text)]
-            scores["comma"] += count(
-                *(np.array(["," in marks for _, marks in side])[truth.is_scored] for side in sides)
-            )
-            capitals = (np.array([bare != bare.lower() for bare, _ in compress(side, inside)]) for side in sides)
-            scores["capital inside a sentence"] += count(*capitals)
-    return {name: counted for name, counted in scores.items() if counted.boundaries}
+            found["comma"].append(np.array([["," in marks for _, marks in side] for side in sides])[:, truth.is_scored])
+            found[CAPITAL].append(np.array([[bare != bare.lower() for bare, _ in side] for side in sides])[:, inside])
+    return {name: np.hstack(parts) for name, parts in found.items()}
+
+
+def by_mark(comparisons: Sequence[Comparison]) -> dict[str, Score]:
+    """The scores of those marks that the reference has."""
+    return {name: count(*sides) for name, sides in mark_decisions(comparisons).items() if sides[0].any()}

@@ -48,14 +48,14 @@ def english_recipe(tmp_path, packaged, model):
 
 @pytest.mark.parametrize(
     ("name", "model", "pretrained"),
-    [("en-fast", "fast", []), ("en", "final", ["sentence-transformers/all-MiniLM-L6-v2"])],
+    [("en-fast", "final_fast", []), ("en", "final", ["sentence-transformers/all-MiniLM-L6-v2"])],
 )
-def test_an_english_model_gets_its_guard_scores_and_credits(package, tmp_path, name, model, pretrained):
+def test_an_english_model_gets_its_scores_and_credits(package, tmp_path, name, model, pretrained):
     english_recipe(tmp_path, name, model)
     assert package(name).stderr == ""
     folder = tmp_path / "models" / name
     made = prosody.load_model(folder)
-    assert made.card["format"] == 2 and made.card["guard_titles"] is True and "CC BY-SA" in made.card["licence"]
+    assert made.card["format"] == 2 and "CC BY-SA" in made.card["licence"]
     assert made.card["scores"] == {"ami/ref": {"ber": 4.3, "nist": 41.0, "f": 79.0}}
     assert [entry["data"] for entry in made.card["trained_on"]] == ["ami/ref", *pretrained]
     assert {path.name for path in folder.iterdir()} == {"model.yaml", "norms.json", "parts"}
@@ -92,4 +92,4 @@ def test_a_missing_model_leaves_the_packaged_one(package, tmp_path):
     done = package("en")
     assert done.returncode == 1 and "english/exp/final" in done.stderr and "Traceback" not in done.stderr
     assert (tmp_path / "models/en/model.yaml").read_text() == "as before"
-    assert "fr is none of en, en-fast, de, events" in package("fr").stderr
+    assert "fr is none of en, en-fast, multi, de, events" in package("fr").stderr

@@ -15,6 +15,7 @@ test_on:
   - podcasts/ref
   - speeches/ref
   - parliaments/ref:europarl_en
+stages: ../../../local/english/stages.sh
 final: en
 criterion: f
 compare: [[en, neural]]

@@ -5,9 +5,7 @@ tune_on:
   - timed_speech/ref:cs
   - timed_speech/ref:fr
   - parliaments/ref:de
-  - parliaments/ref:europarl_es
-  - parliaments/ref:europarl_it
-  - parliaments/ref:europarl_nl
+  - parliaments/ref:es
   - prose/ref:klexikon
   - generated/ref:fr
 test_on:

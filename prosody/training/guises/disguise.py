@@ -82,7 +82,7 @@ class Guises:
             return channels
         whole = on_one_channel(channels, random) if len(channels) > 1 else channels[0]
         if borrows:
-            whole = self.lenders[random.integers(len(self.lenders))].timed(whole, random)
+            whole = self.lenders[int(random.integers(len(self.lenders)))].timed(whole, random)
         whole = stretched_pauses(whole, float(np.exp(random.normal(0, _PAUSE_FACTOR_SPREAD))))
         if stays_apart and random.random() >= _ONE_MICROPHONE:
             return on_own_channels(whole)

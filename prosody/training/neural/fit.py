@@ -100,24 +100,23 @@ def _write_curve(path: Path, curve: Sequence[Mapping[str, float]]) -> None:
 
 
 def _trained(settings: NeuralSettings, material: Material, data: TrainingData) -> Learner:
-    def course_of(learner: Learner, teacher: Learner | None, name: str) -> Course:
+    def course_of(name: str, learner: Learner, teacher: Learner | None) -> Course:
         return Course(learner, teacher, material, data.checkpoints and data.checkpoints / f"{name}.pt")
 
-    teachers_settings, courses = _teacher_of(settings), {}
-    teacher = teachers_settings and learner_for(teachers_settings, material, data.language, False)
+    def finish(name: str, course: Course, weights: Mapping[str, float]) -> None:
+        if not course.state.is_done:
+            print(f"training the {name}", flush=True)
+            course.run(data.dev, weights, data.seed)
+        if course.state.curve:
+            _write_curve(data.by_products / f"{name}_curve.tsv", course.state.curve)
+
+    teachers_settings = _teacher_of(settings)
+    teacher = learner_for(teachers_settings, material, data.language, False) if teachers_settings else None
     own = changed(settings, layers=settings.keep_layers or settings.layers)
     learner = learner_for(own, material, data.language, bool(teacher))
     if teacher and teacher.settings.epochs:
-        courses["teacher"] = course_of(teacher, None, "teacher")
-    courses["network"] = course_of(learner, teacher, "network")
-    for name, course in courses.items():
-        if not course.state.is_done and not courses["network"].state.is_done:
-            print(f"training the {name}", flush=True)
-            course.run(
-                data.dev, (teacher.settings.weights if teacher and name == "teacher" else {}) or own.weights, data.seed
-            )
-        if course.state.curve:
-            _write_curve(data.by_products / f"{name}_curve.tsv", course.state.curve)
+        finish("teacher", course_of("teacher", teacher, None), teacher.settings.weights or settings.weights)
+    finish("network", course_of("network", learner, teacher), settings.weights)
     return learner
 
 

@@ -104,7 +104,7 @@ class Material:
 
     def words(self, task: Task, encoders: Sequence[PieceEncoder]) -> Words:
         settings, random, parts = self.settings, np.random.default_rng(task.seed), []
-        need_the_word = [LABELS[name].needs_the_word for name in self.labels]
+        need_the_word = np.array([LABELS[name].needs_the_word for name in self.labels])
         for recording in map(self.recordings.__getitem__, task.recordings):
             (dataset, channels, heard), errors = (
                 self.guises.of(recording, random) if settings.augment else (recording, 0)
