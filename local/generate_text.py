@@ -81,7 +81,7 @@ def translations(model: str, batch: int, source: Path, language: str) -> Iterato
             sentences += [one for one in found if _PROSE.fullmatch(one) and len(one.split()) <= _LONGEST_SENTENCE]
         if len(sentences) < 10 * batch and path != episodes[-1]:
             continue
-        by_length, translated = sorted(set(sentences), key=lambda one: (len(one), one)), {}
+        by_length, translated = sorted(set(sentences), key=lambda one: (len(one), one)), dict[str, str]()
         for first in range(0, len(by_length), batch):
             own = by_length[first : first + batch]
             asked = [f"translate English to {LANGUAGES[language]}: {one}" for one in own]

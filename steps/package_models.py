@@ -29,7 +29,7 @@ ENCODER_CREDITS = {
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": _MINILM,
     "FacebookAI/roberta-base": {"credit": "Liu et al. 2019", "licence": "MIT"},
     "FacebookAI/xlm-roberta-base": {"credit": "Conneau et al. 2020", "licence": "MIT"},
-    "en": {"credit": "this project's model, whose card credits its sources", "licence": "CC BY-SA 4.0"},
+    "neural": {"credit": "the network of `en`, whose card credits its sources", "licence": "CC BY-SA 4.0"},
 }
 
 

@@ -31,12 +31,15 @@ _FEWEST_MEMBERS = {"interpolation": 2, "product": 2, "voting": 3}
 _AUDIO_FEATURES = ("pitch", "energy", "f0.", "RMS.")
 
 
+def _after(name: str, model: ModelSpec) -> list[str]:
+    """A model named `en` may start from the packaged one."""
+    return [other for other in model.settings.sources() if other != name or other in model.settings.linked()]
+
+
 def in_order(models: dict[str, ModelSpec]) -> list[str]:
     """Each after those that it uses. A name that the config lacks is a folder of the user's."""
     try:
-        order = list(
-            TopologicalSorter({name: model.settings.linked() for name, model in models.items()}).static_order()
-        )
+        order = list(TopologicalSorter({name: _after(name, model) for name, model in models.items()}).static_order())
     except CycleError as cycle:
         first, *others, _ = cycle.args[1]
         raise ProsodyError(
@@ -105,7 +108,7 @@ class Lineup:
     def waves(self, stage: Stage) -> Iterator[list[str]]:
         """The stage's models, in groups whose members can be trained side by side."""
         names = [name for name in self.models if self.stage_of(name) == stage]
-        sorter = TopologicalSorter({name: set(self.models[name].settings.linked()) & set(names) for name in names})
+        sorter = TopologicalSorter({name: set(_after(name, self.models[name])) & set(names) for name in names})
         sorter.prepare()
         while sorter.is_active():
             wave = sorted(sorter.get_ready(), key=names.index)

@@ -36,6 +36,7 @@ class _Training:
     train: DataFolder
     dev: DataFolder | None
     used: dict[str, Path]
+    starts: dict[str, Path]
     norms: Path | None
     seed: int
 
@@ -70,6 +71,7 @@ class _Training:
             self.train.about(model.train_on[0]).language,
             output.scratch,
             partial(self._examples_of, norms),
+            self.starts,
         )
 
     def make(self, output: step.Output) -> None:
@@ -131,15 +133,17 @@ def _plan(stage: Stage, kind: str, options: Namespace, config: Config) -> step.W
         if other not in lineup.models and not folder.exists():
             raise ProsodyError(f"{name} uses {other}, which is neither among the config's models nor in {folder}")
         step.require(folder / "model.yaml", str(lineup.stage_of(other).value))
+    earlier = (set(model.settings.sources()) & set(lineup.models)) - {name, *used}
+    starts = {other: step.require(options.output.parent / other, str(stage.value)) for other in sorted(earlier)}
     norms = options.norms and step.require(options.norms, layout.FEATURES)
     sets = [
         (train, [*model.train_on, *filter(None, [model.recordings_of])]),
         *([(dev, list(model.tune_on))] if dev else []),
     ]
     reads = [path for folder, own in sets for path in folder.files(own)]
-    reads += [*(folder / "model.yaml" for folder in used.values()), *filter(None, [norms])]
+    reads += [*(folder / "model.yaml" for folder in (used | starts).values()), *filter(None, [norms])]
     return step.Work(
-        _Training(name, model, train, dev, used, norms, config.seed).make,
+        _Training(name, model, train, dev, used, starts, norms, config.seed).make,
         reads,
         [name, model, config.seed, [folder.recordings(own) for folder, own in sets]],
         watches=list(map(Path, getattr(model.settings, "files", ()))),

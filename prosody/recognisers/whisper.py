@@ -32,7 +32,7 @@ def _load() -> Any:
 def recognise(recording: str, channel: str, audio: AudioSource, folder: Path) -> Transcript:
     segments, _ = _load().transcribe(read_samples(audio, RATE), beam_size=1, word_timestamps=True)
     words: list[str] = []
-    start, end = [], []
+    start, end = list[float](), list[float]()
     for piece in (piece for segment in segments for piece in segment.words):
         if words and not piece.word.startswith(" "):  # as the second half of 0.75
             words[-1], end[-1] = words[-1] + piece.word, piece.end

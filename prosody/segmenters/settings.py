@@ -23,6 +23,10 @@ class Settings(Record, frozen=True):
         values = [getattr(self, link) for link in self.links]
         return [name for value in values for name in ([value] if isinstance(value, str) else value or [])]
 
+    def sources(self) -> list[str]:
+        """The names of all that must exist before training: the linked parts, and whatever it starts from."""
+        return self.linked()
+
     def relinked(self, new_names: Mapping[str, str | None]) -> Self:
         """With other names for the linked parts. In a list, a name that becomes None is dropped."""
 
@@ -159,6 +163,9 @@ class NeuralSettings(NetworkSettings, frozen=True):
             raise ValueError("keep_layers must be at most layers")
         if (self.timing_from or self.retimed or self.fluent) and not self.augment:
             raise ValueError("timing_from, retimed and fluent need augment")
+
+    def sources(self) -> list[str]:
+        return list(filter(None, [self.encoder, self.teacher.encoder if self.teacher else None]))
 
 
 class CombinationSettings(Settings, frozen=True):

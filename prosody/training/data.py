@@ -1,6 +1,6 @@
 """What the parts of a model are trained on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,8 @@ class Example:
 @dataclass(frozen=True)
 class TrainingData:
     """`by_products` is a folder for files, such as ARPA, that are no part of the model. `checkpoints` outlasts a
-    crash. `examples_of` finds the training examples of named data sets, or None if it does not have them all."""
+    crash. `examples_of` finds the training examples of named data sets, or None if it does not have them all.
+    `models` has the folders of the recipe's own models that training may start from."""
 
     train: Sequence[Example]
     dev: Sequence[Example]
@@ -57,6 +58,7 @@ class TrainingData:
     language: str = "en"
     checkpoints: Path | None = None
     examples_of: Callable[[Sequence[str]], Sequence[Example] | None] = lambda names: None
+    models: Mapping[str, Path] = field(default_factory=dict)
 
 
 def gather(examples: Sequence[Example], values: Callable[[Example], Any]) -> Array:

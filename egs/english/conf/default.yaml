@@ -98,7 +98,7 @@ models:
         read_speech/ref: 0.6
   tiny:
     <<: *student
-    encoder: en
+    encoder: neural
     width: 96
     layers: 2
     heads: 3
@@ -109,6 +109,6 @@ models:
     repeats: 1
     learning_rate: 0.003
     streaming: 0
-    teacher: {encoder: en, margin: 8, epochs: 0}
+    teacher: {encoder: neural, margin: 8, epochs: 0}
   en: {kind: listening, base: neural, train_on: &heard [interviews/ref, interviews/asr, read_speech/ref, focus/ref]}
   fast: {kind: listening, base: tiny, lattice_lm: hmm_words, train_on: *heard}

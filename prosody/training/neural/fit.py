@@ -58,12 +58,12 @@ def _scale_features(network: Network, sample: Words) -> None:
     network.deviation[-1] = _STYLE_DEVIATION
 
 
-def learner_for(settings: NetworkSettings, material: Material, language: str, has_teacher: bool) -> Learner:
-    name, counts = starting.encoder_name(settings, language), Counter[str]()
+def learner_for(settings: NetworkSettings, material: Material, data: TrainingData, has_teacher: bool) -> Learner:
+    name, counts = starting.encoder_name(settings, data.language), Counter[str]()
     for recording in material.recordings:
         for channel in recording.channels:
             counts.update(channel.words)
-    if ours := starting.our_model(name):
+    if ours := starting.our_model(name, data.models):
         network, tokenizer = starting.from_our_model(ours, settings, material.labels)
     elif name:
         network, tokenizer = starting.from_encoder(name, settings, material.labels, counts)
@@ -111,18 +111,21 @@ def _trained(settings: NeuralSettings, material: Material, data: TrainingData) -
             _write_curve(data.by_products / f"{name}_curve.tsv", course.state.curve)
 
     teachers_settings = _teacher_of(settings)
-    teacher = learner_for(teachers_settings, material, data.language, False) if teachers_settings else None
+    teacher = learner_for(teachers_settings, material, data, False) if teachers_settings else None
     own = changed(settings, layers=settings.keep_layers or settings.layers)
-    learner = learner_for(own, material, data.language, bool(teacher))
+    learner = learner_for(own, material, data, bool(teacher))
     if teacher and teacher.settings.epochs:
         finish("teacher", course_of("teacher", teacher, None), teacher.settings.weights or settings.weights)
     finish("network", course_of("network", learner, teacher), settings.weights)
     return learner
 
 
-def _spellings(settings: NeuralSettings, examples: Sequence[Example], language: str) -> Spellings:
+def _spellings(settings: NeuralSettings, examples: Sequence[Example], data: TrainingData) -> Spellings:
     """Those of the examples, over those of a model that training started from."""
-    spellings, folder = learn_spellings(examples), starting.our_model(starting.encoder_name(settings, language))
+    spellings, folder = (
+        learn_spellings(examples),
+        starting.our_model(starting.encoder_name(settings, data.language), data.models),
+    )
     for path in sorted(folder.glob(f"parts/*/{SPELLINGS_FILE}")) if folder else []:
         spellings = spellings.over(Spellings.read(path))
     return spellings
@@ -139,7 +142,7 @@ def train(settings: NeuralSettings, parts: Mapping[str, Any], data: TrainingData
     write_network(learner.network, folder / NETWORK_FILE)
     learner.encoder.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
     own = [example for example in data.train if example.dataset not in settings.other_style]
-    _spellings(settings, own, data.language).write(folder / SPELLINGS_FILE)
+    _spellings(settings, own, data).write(folder / SPELLINGS_FILE)
     units = {int(unit) for example in own for unit in np.unique(example.reference.units)}
     types = sorted(units - {Unit.NONE, Unit.UNTYPED}) or [int(Unit.STATEMENT)]
     has_marks = any(example.reference.text is not None for example in own)

@@ -18,6 +18,7 @@ from prosody.training.neural.network import Network
 from prosody.training.neural.storage import read_network
 from prosody.transcripts.labels import LABELS, output_places
 
+_FOR_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 _FOR_OTHER_LANGUAGES = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _OWN_WIDTH, _OWN_LAYERS, _HEAD_SIZE = 64, 2, 32  # where no encoder sets them
 _FIRST_POSITION = {"bert": 0, "roberta": 2, "xlm-roberta": 2}  # by the kind of encoder
@@ -30,16 +31,28 @@ _BERTS_NAMES = {
 }
 
 
+def _trainable(folder: Path) -> tuple[Path, NeuralLearned, Shape] | None:
+    """The files and facts of the model's network, if it has one whose weights can be read back."""
+    for name, part in stored_parts(folder, model_folder.read_card(folder)).items():
+        if isinstance(part.learned, NeuralLearned) and part.learned.shape and part.learned.features == FEATURES:
+            return folder / "parts" / name, part.learned, part.learned.shape
+    return None
+
+
 def encoder_name(settings: NetworkSettings, language: str) -> str | None:
     if settings.encoder != READY:
         return settings.encoder
-    return model_folder.ready_for(language) or _FOR_OTHER_LANGUAGES
+    if (name := model_folder.ready_for(language)) and _trainable(model_folder.find(name)):
+        return name
+    return _FOR_ENGLISH if language == "en" else _FOR_OTHER_LANGUAGES
 
 
-def our_model(name: str | None) -> Path | None:
+def our_model(name: str | None, of_the_recipe: Mapping[str, Path]) -> Path | None:
     """Its folder, if the name is that of a model of ours."""
-    is_ours = name and any((folder / name / "model.yaml").is_file() for folder in (model_folder.PACKAGED, Path()))
-    return model_folder.find(name) if name and is_ours else None
+    if not name or name in of_the_recipe:
+        return of_the_recipe.get(name or "")
+    is_ours = any((folder / name / "model.yaml").is_file() for folder in (model_folder.PACKAGED, Path()))
+    return model_folder.find(name) if is_ours else None
 
 
 def _shape(settings: NetworkSettings, pieces: int, labels: Sequence[str], **sizes: int) -> Shape:
@@ -66,12 +79,10 @@ def with_pieces_of(source: Network, settings: NetworkSettings, labels: Sequence[
 
 def from_our_model(folder: Path, settings: NetworkSettings, labels: Sequence[str]) -> tuple[Network, Tokenizer]:
     """It keeps what it has learned of those labels that are wanted again."""
-    parts = stored_parts(folder, model_folder.read_card(folder))
-    found = {name: part.learned for name, part in parts.items() if isinstance(part.learned, NeuralLearned)}
-    name, learned = next(iter(found.items()), (None, None))
-    if not name or not learned or not learned.shape or learned.features != FEATURES:
-        raise ProsodyError(f"{folder} has no network that can be trained further; name another encoder")
-    old = read_network(folder / "parts" / name / NETWORK_FILE, learned.shape)
+    if not (found := _trainable(folder)):
+        raise ProsodyError(f"{folder.name} has no network that can be trained further; name another encoder")
+    files, learned, shape = found
+    old = read_network(files / NETWORK_FILE, shape)
     if settings.window > old.shape.places:
         raise ProsodyError(f"the window of a network that starts from {folder.name} is at most {old.shape.places}")
     layers, outputs = min(settings.layers or old.shape.layers, old.shape.layers), sum(LABELS[n].outputs for n in labels)
@@ -84,7 +95,7 @@ def from_our_model(folder: Path, settings: NetworkSettings, labels: Sequence[str
         for label, rows in output_places(labels).items():
             if label in old_places:
                 values[rows] = old_state[key][old_places[label]]
-    return network, Tokenizer.from_file(str(folder / "parts" / name / TOKENIZER_FILE))
+    return network, Tokenizer.from_file(str(files / TOKENIZER_FILE))
 
 
 def from_encoder(
