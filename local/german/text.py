@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from prosody.compounds.selection import Splits
-from prosody.compounds.splitter import Splitter
+from prosody.compounds.splitter import SURE, Splitter
 from prosody.recipe import layout, step
 from prosody.recipe.clips import references_in
 
-SURE = 0.5  # the log-odds above which a split is good enough to rewrite a recogniser's vocabulary with
 DECODED_PARTS = ("dev", "test")
 _WORD = re.compile(r"[^\W\d_]+")
 

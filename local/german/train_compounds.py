@@ -11,9 +11,9 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from local.german.text import SURE, cased_sentences, corpus_files, sure_splits, words_of
+from local.german.text import cased_sentences, corpus_files, sure_splits, words_of
 from prosody.compounds.model import JOINER_FOLDER, SPLITTER_FOLDER
-from prosody.compounds.splitter import Splitter
+from prosody.compounds.splitter import SURE, Splitter
 from prosody.plumbing import model_folder
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_lines

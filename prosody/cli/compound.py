@@ -9,6 +9,7 @@ from pathlib import Path
 from prosody import formats
 from prosody.compounds.model import load_compounds
 from prosody.compounds.selection import Lexicon, rewritten, rewritten_lexicon, select
+from prosody.compounds.splitter import SURE
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.plumbing.files import read_lines, write_bytes, write_folder
 
@@ -59,7 +60,7 @@ def rewrite(options: Namespace) -> None:
         """A noun's later parts are nouns too, so in cased text they are written as the words that they are."""
         return part.capitalize() if word.istitle() and part.capitalize() in counts else part
 
-    found = load_compounds(options.model).splitter.split(words, threshold=0.0)
+    found = load_compounds(options.model).splitter.split(words, SURE)
     splits = {word: [in_own_case(part, word) for part in parts] for word, parts in zip(words, found)}
     splits = select(splits, counts, options.rule, options.limit, phone_count)
     with write_folder(options.output) as folder:

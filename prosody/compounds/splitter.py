@@ -14,6 +14,7 @@ from prosody.plumbing.arrays import Array
 from prosody.plumbing.small_network import SmallNetwork
 
 MAX_LENGTH = 80  # letters; a longer string stays whole
+SURE = 0.5  # the log-odds above which a split is good enough to rewrite a recogniser's vocabulary with
 _SHORTEST_COMPOUND, _SHORTEST_INNER_COMPOUND = 5, 7
 _BATCH = 5000
 _INNER = -2.5  # the least log-odds for splitting a part again

@@ -10,6 +10,7 @@ from prosody.plumbing.records import (
     Amount,
     Count,
     Record,
+    Share,
     changed,
     check_names,
     checked,
@@ -66,6 +67,7 @@ class SplitSettings(Record, frozen=True):
 class GmmSettings(Record, frozen=True):
     digraphs: tuple[str, ...]
     triphones: Count
+    noise_floor: Share
 
 
 class CompoundSystem(Record, frozen=True):

@@ -30,6 +30,7 @@ aligner: pocketsphinx  # or letters: a Kaldi GMM trained from a flat start, for 
 gmm:
   digraphs: []      # letter groups that are one sound
   triphones: 0      # above 0: go on from single letters to this many context-dependent states
+  noise_floor: 0.08  # added noise, as a share of a clip's level; it drowns echoes, and harms dry speech
 compounds:
   gold: null        # a file in data/prepared with known splits; the recogniser `kaldi` needs it
   systems: {}       # name: {rule, limit}; the rule `none` keeps all words whole

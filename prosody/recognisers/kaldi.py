@@ -33,7 +33,8 @@ _POSITIONS = ("begin", "internal", "end", "singleton")
 _STATES = 3  # of each phone
 _OTHER = "?"  # stands for digits and rare letters
 _RARE = 10  # a letter that is seen less often
-_NOISE, _LEAST_NOISE = 0.08, 1e-4  # the first is a share of the clip's level
+_LEAST_NOISE = 1e-4
+_NOISE_FILE = "noise_floor"  # in a model's folder: the noise that it hears with, as a share of a clip's level
 _DELTA_DIMENSIONS = 39
 _TRAINING_BEAM, _FINAL_BEAM, _RETRY_FACTOR = 8, 20, 6
 _GAUSSIANS_PER_ITERATION, _GAUSSIANS_PER_LEAF = 60, 5
@@ -146,10 +147,10 @@ def _transform(folder: Path) -> None:
 
 
 @contextmanager
-def workbench(clips: Sequence[Transcript], model: Path | None = None) -> Iterator[Path]:
+def workbench(clips: Sequence[Transcript], model: Path) -> Iterator[Path]:
     """A scratch folder with the clips' features, under the keys 0, 1 and so on, and a copy of the model."""
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+        folder, noise = Path(name), float((model / _NOISE_FILE).read_text())
         for number, clip in enumerate(clips):
             assert clip.audio is not None
             samples = read_samples(clip.audio, RATE)
@@ -158,13 +159,12 @@ def workbench(clips: Sequence[Transcript], model: Path | None = None) -> Iterato
                     f"{clip.recording} is over {MAX_SECONDS} s long; the letter aligner needs shorter clips"
                 )
             # A noise floor drowns echoes, which vowels would otherwise learn in place of the silence model.
-            dither = np.random.default_rng(0).normal(0, _LEAST_NOISE + _NOISE * samples.std(), len(samples))
+            dither = np.random.default_rng(0).normal(0, _LEAST_NOISE + noise * samples.std(), len(samples))
             soundfile.write(folder / f"{number}.wav", np.clip(samples + dither, -1, 1), RATE, "PCM_16")
         _write(folder / "wav.scp", [(number, f"{number}.wav") for number in range(len(clips))])
         run(folder, "compute-mfcc-feats", "--use-energy=false", "--dither=0", "scp:wav.scp", "ark:mfcc.ark")
         run(folder, "apply-cmvn-sliding", "--center=true", "--cmn-window=1000", "ark:mfcc.ark", "ark:centred.ark")
-        if model:
-            shutil.copytree(model, folder, dirs_exist_ok=True)
+        shutil.copytree(model, folder, dirs_exist_ok=True)
         _transform(folder)
         yield folder
 
@@ -241,9 +241,10 @@ def _train_triphones(folder: Path, letters: Letters, clips: Sequence[Transcript]
     _iterate(folder, _growing(leaves, _GAUSSIANS_PER_LEAF * leaves, iterations=10), realign=[2, 5, 8])
 
 
-def train(clips: Sequence[Transcript], digraphs: list[str], triphones: int, model: Path) -> None:
+def train(clips: Sequence[Transcript], digraphs: list[str], triphones: int, noise_floor: float, model: Path) -> None:
     letters = Letters.of([token_of(word) for clip in clips for word in clip.words], digraphs)
-    with workbench(clips) as folder:
+    (model / _NOISE_FILE).write_text(str(noise_floor))
+    with workbench(clips, model) as folder:
         _train_monophones(folder, letters, clips, iterations=10 if triphones else 20)
         if triphones:
             _estimate_lda(folder)

@@ -31,6 +31,6 @@ def test_the_letter_aligner_finds_known_word_times(tmp_path):
         )
         starts += (np.cumsum(list(map(len, parts)))[::2] / rate).tolist()
     (tmp_path / "gmm").mkdir()
-    kaldi.train(clips, [], 0, tmp_path / "gmm")
+    kaldi.train(clips, [], 0, 0.08, tmp_path / "gmm")
     found = np.concatenate([clip.start for clip in kaldi.align(clips, tmp_path / "gmm")])
     assert np.median(np.abs(found - starts)) < 0.04

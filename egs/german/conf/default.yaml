@@ -11,6 +11,7 @@ aligner: letters
 gmm:
   digraphs: [sch, ch, ck, tz, ng, ei, ie, au, eu, äu]
   triphones: 1600
+  noise_floor: 0
 compounds:
   gold: compounds.tsv
   systems:

@@ -24,7 +24,7 @@ def plan(options: Namespace, config: Config) -> step.Work:
         from prosody.recognisers import kaldi
 
         clips = spoken_clips(prepared, parts)
-        kaldi.train(clips, list(config.gmm.digraphs), config.gmm.triphones, output.folder)
+        kaldi.train(clips, list(config.gmm.digraphs), config.gmm.triphones, config.gmm.noise_floor, output.folder)
         sample = kaldi.align(clips[:: len(clips) // _CHECKED_CLIPS + 1], output.folder)
         (output.folder / "results.md").write_text(alignment_quality(sample), "utf-8")
 

@@ -71,9 +71,10 @@ def numbers_spelled_out(channel: Transcript) -> Transcript:
 def german_compounds(words: Iterable[str]) -> dict[str, list[str]]:
     """The parts of those lower-case words that have any, as tokens."""
     from prosody.compounds.model import load_compounds
+    from prosody.compounds.splitter import SURE
 
     distinct = sorted(filter(str.isalpha, set(words)))
-    splits = zip(distinct, load_compounds().splitter.split(distinct, threshold=0.0))
+    splits = zip(distinct, load_compounds().splitter.split(distinct, SURE))
     return {token_of(word): list(map(token_of, parts)) for word, parts in splits if len(parts) > 1}
 
 
