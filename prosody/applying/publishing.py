@@ -41,7 +41,7 @@ def _warn_once(language: str, lacking: str) -> None:
     logging.getLogger("prosody").warning(f"{language_name(language)} has no {lacking}")
 
 
-def for_readers(result: Transcript, language: str, options: Options) -> Transcript:
+def for_readers(result: Transcript, language: str, options: Options, is_by_model: bool) -> Transcript:
     rules = languages.language(language)
     if options.clean:
         if not rules.fillers:
@@ -51,4 +51,4 @@ def for_readers(result: Transcript, language: str, options: Options) -> Transcri
         if not covers(rules):
             _warn_once(language, "rules for numbers, so they stay as they are")
         result = with_numbers(result, rules, options.glossary)
-    return result if options.input_marks == "keep" else by_convention(result, rules)
+    return by_convention(result, rules) if is_by_model else result

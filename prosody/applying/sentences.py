@@ -103,6 +103,9 @@ class SentenceFinder:
             channel = replace(channel, audio=channel.audio._replace(offset=observation.audio_offset))
         return self.finish(channel, rows, verdicts)
 
+    def published(self, result: Transcript, language: str) -> Transcript:
+        return for_readers(result, language, self.options, bool(self.by_model_for(language)))
+
     def _check_listening(self, channel: Transcript, language: str) -> None:
         if channel.audio is None or not channel.has_times:
             raise ProsodyError(f"listening to {channel.recording} needs word times and --audio")
@@ -120,7 +123,7 @@ class SentenceFinder:
             if self.needs_marks(language) and not has_sentence_marks(channel.words, languages.language(language)):
                 raise self.no_model_for(channel.recording, language)
         results = self._punctuated(channels, rows, found)
-        return [for_readers(with_changes_at_ends(own), language, self.options) for own, language in zip(results, found)]
+        return [self.published(with_changes_at_ends(own), language) for own, language in zip(results, found)]
 
     def _punctuated(self, channels: Sequence[Transcript], rows: list[Array], found: list[str]) -> list[Transcript]:
         spoken = [channel if len(own) == len(channel) else channel.take(own) for channel, own in zip(channels, rows)]

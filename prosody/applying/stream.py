@@ -8,7 +8,6 @@ import numpy as np
 from prosody import languages
 from prosody.applying.decisions import Verdicts
 from prosody.applying.input_marks import TrackRecord, has_sentence_marks
-from prosody.applying.publishing import for_readers
 from prosody.applying.sentences import SentenceFinder
 from prosody.applying.turns import with_changes_at_ends
 from prosody.features.observation import observe
@@ -189,5 +188,5 @@ class Stream:
         finished = []
         for sentence, following in zip(sentences, [*sentences[1:], _transcript(waiting[:1], self._key)]):
             self._last = with_changes_at_ends(sentence, self._last, following)
-            finished.append(for_readers(self._last, self._language, self._finder.options))
+            finished.append(self._finder.published(self._last, self._language))
         return finished
