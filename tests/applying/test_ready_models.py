@@ -1,5 +1,7 @@
 """The choice of a packaged model by the input's language. A copy of `en-fast` stands in for `multi`."""
 
+from pathlib import Path
+
 import pytest
 from conftest import ROOT
 
@@ -41,3 +43,10 @@ def test_a_language_without_a_model_never_gets_the_english_one(packaged):
     assert packaged.for_speech(prosody.Transcript.from_words(GERMAN))[0].folder.name == "multi"
     with pytest.raises(prosody.ProsodyError, match="Polish.*train one"):
         packaged.for_speech(prosody.Transcript.from_words(POLISH))
+
+
+def test_a_lattice_in_such_a_language_is_refused(cli):
+    arcs = "".join(f"{n} {n + 1} {word} 1,1,{'_'.join('1' * 30)}\n" for n, word in enumerate(POLISH.split()))
+    Path("in.txt").write_text(f"utt\n{arcs}{len(POLISH.split())}\n", "utf-8")
+    refused = cli("lattice", "segment", "in.txt", "out.txt")
+    assert refused.status == 1 and "Polish" in refused.err and not Path("out.txt").exists()

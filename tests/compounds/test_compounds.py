@@ -129,7 +129,7 @@ def test_no_sentence_ends_inside_a_compound(cli):
         + f"{len(words)}\n"
     )
     Path("parts.ctm").write_text(ctm_text(timed(PARTS)))
-    cli("lattice", "segment", "in.txt", "out.txt", "--compounds", "de")
+    cli("lattice", "segment", "in.txt", "out.txt", "--compounds", "de", "--language", "en")
     assert cli("lattice", "best-path", "out.txt", "--format", "tsv").column("word") == WHOLE
     assert (
         cli(
