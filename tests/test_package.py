@@ -24,6 +24,7 @@ CONFIGS = [path for path in sorted(ROOT.glob("egs/*/conf/*.yaml")) if not path.p
 WITHOUT_TORCH = """
 import sys
 sys.modules.update(dict.fromkeys("torch lhotse transformers sklearn kenlm filelock num2words jiwer".split()))
+sys.modules.update(dict.fromkeys("lightgbm sentencepiece scipy".split()))
 import prosody.cli
 status = prosody.cli.main()
 print(prosody.__file__, "numba" in sys.modules, file=sys.stderr)

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import fft
 
+from prosody.acoustics.fourier import fast_size, real_spectrum
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.acoustics.silence import percentiles
 from prosody.plumbing.arrays import Array
@@ -119,8 +119,8 @@ def heard_activity(tracks: Tracks) -> Array:
 def _correlate(heard: Array, predicted: Array) -> Array:
     """For each lag from 1 - len(predicted) to len(heard) - 1."""
     size = len(heard) + len(predicted) - 1
-    padded = fft.next_fast_len(size, real=True)
-    return fft.irfft(fft.rfft(heard, padded) * fft.rfft(predicted[::-1], padded), padded)[:size]
+    padded = fast_size(size)
+    return np.fft.irfft(real_spectrum(heard, padded) * real_spectrum(predicted[::-1], padded), padded)[:size]
 
 
 class Peak(NamedTuple):

@@ -4,9 +4,9 @@ telephone and studio speech look alike."""
 from functools import lru_cache
 
 import numpy as np
-from scipy import fft
 
 from prosody.acoustics.blocks import FRAME_RATE
+from prosody.acoustics.fourier import fast_size, real_spectrum
 from prosody.acoustics.pitch import track_block
 from prosody.plumbing.arrays import Array
 
@@ -29,7 +29,7 @@ def _triangles(scale: Array, count: int) -> Array:
 def _filters(rate: int) -> tuple[Array, int, Array, Array]:
     """The window, the FFT size, the bins' frequencies, and the weights of all the sums that we take over bins."""
     window = np.hanning(round(_WINDOW * rate)).astype(np.float32)
-    size = fft.next_fast_len(len(window), real=True)
+    size = fast_size(len(window))
     hertz = np.arange(int(min(_TOP, rate / 2) * size / rate) + 1) * rate / size
     lowest, highest = _SONORANT_BAND
     bands = [(hertz > lowest) & (hertz < highest), hertz < _TILT_PIVOT, hertz >= _TILT_PIVOT]
@@ -38,9 +38,15 @@ def _filters(rate: int) -> tuple[Array, int, Array, Array]:
     return window / window.sum(), size, hertz, np.hstack([np.column_stack(bands + moments), mel], dtype=np.float32)
 
 
+def _cosines(count: int) -> Array:
+    """The first rows of the orthonormal DCT-II over the mel bands."""
+    rows = np.cos(np.pi * np.outer(np.arange(count), np.arange(_MEL_BANDS) + 0.5) / _MEL_BANDS)
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+
 def _lpc(power: Array) -> Array:
     """Levinson's recursion, on all frames at once."""
-    correlation = fft.irfft(power.astype(float))[:, : EXTRAS["lpc"] + 1]
+    correlation = np.fft.irfft(power.astype(float))[:, : EXTRAS["lpc"] + 1]
     weights, error = np.zeros((len(power), 0)), correlation[:, 0] * _LPC_NOISE
     for order in range(EXTRAS["lpc"]):
         reflection = (correlation[:, order + 1] - (weights * correlation[:, order:0:-1]).sum(axis=1)) / error
@@ -55,7 +61,7 @@ def describe_block(samples: Array, rate: int, extra: str | None = None) -> Array
     starts = np.arange(tracks.shape[1]) * rate // FRAME_RATE
     padded = np.pad(samples, (len(window) // 2, len(window)))
     frames = np.lib.stride_tricks.sliding_window_view(padded, len(window))[starts]
-    spectrum = fft.rfft(frames * window, size)[:, : len(hertz)]
+    spectrum = real_spectrum(frames * window, size)[:, : len(hertz)]
     power = spectrum.real**2 + spectrum.imag**2 + np.float32(1e-12)
     sums = power @ weights
     sonority, low, high, total, first, second = sums[:, :-_MEL_BANDS].T
@@ -75,7 +81,7 @@ def describe_block(samples: Array, rate: int, extra: str | None = None) -> Array
         spread,
     ]
     if extra == "mfcc":
-        rows += list(fft.dct(np.log(mel), norm="ortho")[:, : EXTRAS[extra]].T)
+        rows += list(_cosines(EXTRAS[extra]) @ np.log(mel).T)
     elif extra == "lpc":
         rows += list(_lpc(power).T)
     elif extra == "bark":

@@ -1,11 +1,12 @@
 """Probabilities as log-odds, and logistic regression on top of them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from prosody.plumbing.arrays import Array
+from prosody.plumbing.descent import minimise
+from prosody.plumbing.sparse_rows import SparseRows
 
 UNCALIBRATED = (1.0, 0.0)  # a slope and an offset
 _TINY = 1e-6
@@ -25,16 +26,15 @@ def log_loss(probability: Array, truth: Array) -> float:
     return float(np.logaddexp(0, np.where(truth, -1, 1) * logit(probability)).mean())
 
 
-def fit_offsets(matrix: Any, base: Array, truth: Array, variance: float | Array) -> Array:
+def fit_offsets(matrix: Array | SparseRows, base: Array, truth: Array, variance: float | Array) -> Array:
     """The weights of a logistic regression on top of the log-odds `base`."""
-    from scipy.optimize import minimize
 
     def loss(weights: Array) -> tuple[float, Array]:
         odds = base + matrix @ weights
         value = np.logaddexp(0, np.where(truth, -odds, odds)).sum() + (weights**2 / variance).sum() / 2
-        return value, matrix.T @ (sigmoid(odds) - truth) + weights / variance
+        return value, (sigmoid(odds) - truth) @ matrix + weights / variance
 
-    return minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 100}).x
+    return minimise(loss, np.zeros(matrix.shape[1]))
 
 
 def fit_calibration(log_odds: Array, truth: Array) -> tuple[float, float]:

@@ -99,11 +99,10 @@ def count(reference: Array, hypothesis: Array) -> Score:
 
 def sign_test(first_right: Array, second_right: Array) -> tuple[int, int, float]:
     """Where only the first system is right, where only the second is, and the two-sided p-value."""
-    from scipy.special import bdtr
-
     first, second = int((first_right & ~second_right).sum()), int((second_right & ~first_right).sum())
-    p = min(1.0, 2 * float(bdtr(min(first, second), first + second, 0.5))) if first + second else 1.0
-    return first, second, p
+    trials, wins = first + second, np.arange(1, min(first, second) + 1)
+    log_ways = np.append(0, np.cumsum(np.log((trials + 1 - wins) / wins)))  # to have each number of wins
+    return first, second, min(1.0, 2 * float(np.exp(log_ways - trials * np.log(2)).sum()))
 
 
 def sweep(scores: Array, truth: Array) -> tuple[Array, Array, Array]:

@@ -14,8 +14,8 @@ from prosody.lm.table import NgramTable
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.logistic import logit
 from prosody.plumbing.records import checked, field_names
-from prosody.segmenters import forest
 from prosody.segmenters.base import Learned, Segmenter
+from prosody.segmenters.forest import Forest
 from prosody.segmenters.ngram import TextModel
 from prosody.segmenters.settings import AdaptedSettings, TreesSettings
 from prosody.segmenters.trees import Trees, TreesLearned
@@ -93,7 +93,7 @@ class AdaptedTrees(Adapted):
         facts, boosters = json.loads(path.read_bytes())
         learned = checked({name: facts[name] for name in field_names(TreesLearned)}, TreesLearned, path)
         trees = Trees(TreesSettings(), {}, learned)
-        trees.forests = list(map(forest.parse_booster, boosters))
+        trees.forests = list(map(Forest, boosters))
         return trees
 
     def blend(self, observation: Observation, own: Any, share: float) -> Array:

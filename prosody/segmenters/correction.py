@@ -1,14 +1,15 @@
 """A correction to any model's log-odds, from the words around each boundary and the pause."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from prosody.features.observation import Observation
-from prosody.features.templates import indicator_matrix, template_keys
+from prosody.features.templates import template_keys
 from prosody.plumbing.arrays import Array, find_sorted
 from prosody.plumbing.logistic import logit, sigmoid
+from prosody.plumbing.sparse_rows import SparseRows
 from prosody.segmenters.base import Learned, Segmenter
 from prosody.segmenters.settings import CorrectedSettings
 
@@ -39,13 +40,11 @@ class Corrected(Segmenter):
     def base_odds(self, observation: Observation) -> Array:
         return logit(self.parts[self.settings.base].posteriors(observation))
 
-    def matrix(self, observation: Observation) -> Any:
-        from scipy.sparse import csr_matrix, hstack
-
+    def matrix(self, observation: Observation) -> SparseRows:
         longer = observation.features["pause.after"][:, None] > _PAUSES
         offset, slope = np.full(len(observation), _OFFSET_SCALE), _SLOPE_SCALE * self.base_odds(observation)
-        words = indicator_matrix(find_sorted(self.known_keys, word_keys(observation)), len(self.known_keys))
-        return hstack([csr_matrix(np.column_stack([offset, slope, longer])), words], "csr")
+        words = find_sorted(self.known_keys, word_keys(observation))
+        return SparseRows(np.column_stack([offset, slope, longer]), words, len(self.known_keys))
 
     def predict(self, observation: Observation) -> Array:
         return sigmoid(self.base_odds(observation) + self.matrix(observation) @ self._weights)

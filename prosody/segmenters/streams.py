@@ -55,13 +55,11 @@ class WordEndings(TokenStream):
     """Each word's last SentencePiece unit: the word if it is frequent, and else its inflection."""
 
     def load(self, folder: Path) -> Self:
-        from sentencepiece import SentencePieceProcessor
+        from prosody.segmenters.sentence_pieces import piece_tokenizer
 
-        self._pieces = SentencePieceProcessor(model_proto=(folder / "pieces.model").read_bytes())
+        self._pieces = piece_tokenizer((folder / "pieces.model").read_bytes())
         return self
 
     def rename(self, observation: Observation) -> list[str]:
-        endings = {
-            token: (self._pieces.encode(token, out_type=str) or [token])[-1] for token in set(observation.tokens)
-        }
+        endings = {token: (self._pieces.encode(token).tokens or [token])[-1] for token in set(observation.tokens)}
         return [endings[token] for token in observation.tokens]

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from prosody.features.observation import Observation
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.logistic import UNCALIBRATED, calibrated, logit
-from prosody.segmenters import forest
 from prosody.segmenters.base import Learned, Segmenter
+from prosody.segmenters.forest import Forest, in_blocks
 from prosody.segmenters.settings import TreesSettings
 
 _SUREST = 0.998
@@ -23,19 +23,19 @@ class TreesLearned(Learned, frozen=True):
     calibration: tuple[float, float] = UNCALIBRATED
 
 
-def likelihood_ratio(forests: Sequence[Any], balance: float, matrix: Array) -> Array:
+def likelihood_ratio(forests: Sequence[Forest], balance: float, matrix: Array) -> Array:
     """log P(prosody | boundary) - log P(prosody | none)."""
-    posterior = np.mean([forest.scores(trees, matrix) for trees in forests], axis=0)
+    posterior = np.mean([trees.scores(matrix) for trees in forests], axis=0)
     return logit(np.clip(posterior, 1 - _SUREST, _SUREST)) - balance
 
 
 class Trees(Segmenter):
     settings: TreesSettings
     learned: TreesLearned
-    forests: list[Any]
+    forests: list[Forest]
 
     def load(self, folder: Path) -> Self:
-        self.forests = [forest.load_booster(path) for path in sorted(folder.glob("ensemble*.txt"))]
+        self.forests = [Forest.load(path) for path in sorted(folder.glob("ensemble*.txt"))]
         return self
 
     def _evidence(self, observation: Observation) -> Array:
@@ -45,7 +45,7 @@ class Trees(Segmenter):
         def block(first: int, stop: int) -> Array:
             return likelihood_ratio(self.forests, learned.balance, table.matrix(learned.features, first, stop))
 
-        return np.zeros(table.size) if untimed.all() else np.where(untimed, 0, forest.in_blocks(table.size, block))
+        return np.zeros(table.size) if untimed.all() else np.where(untimed, 0, in_blocks(table.size, block))
 
     def evidence(self, observation: Observation) -> Array:
         """The log-likelihood ratio at each word; 0 where no time is known."""

@@ -75,7 +75,7 @@ def train_trees(
     speakers, names = _frequent_speakers(settings, data), parts[settings.base].learned.features
     for number, examples in enumerate(speakers.values()):
         trees = grow(TreesSettings(bags=settings.bags, leaves=_LEAVES), examples, names, data.seed)
-        boosters = [booster.model_to_string() for booster in trees.forests]
+        boosters = [ensemble.text for ensemble in trees.forests]
         speaker_file(folder, number).write_text(json.dumps([plain(trees.learned), boosters]))
     part = AdaptedTrees(settings, parts, AdaptedLearned(tuple(speakers))).load(folder)
     tune_shares(part, data.dev)

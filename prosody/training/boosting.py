@@ -7,12 +7,14 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+from scipy.sparse import csr_matrix, hstack
 
+from prosody.features.templates import indicator_matrix
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.logistic import fit_calibration
 from prosody.plumbing.records import changed
+from prosody.plumbing.sparse_rows import SparseRows
 from prosody.segmenters.boosting import Boosting, BoostingLearned
-from prosody.segmenters.forest import scores
 from prosody.segmenters.settings import BoostingSettings
 from prosody.training import forest
 from prosody.training.data import TrainingData, labels, observed
@@ -29,6 +31,12 @@ def telling_keys(keys: Array, truth: Array, count: int) -> Array:
     rate = (np.bincount(index, np.repeat(truth, keys.shape[1]), len(seen)) + truth.mean()) / (seen + 1)
     gain = seen * (rate * np.log(rate / truth.mean()) + (1 - rate) * np.log((1 - rate) / (1 - truth.mean())))
     return np.sort(distinct[np.argsort(-np.where(seen >= _RAREST, gain, 0), kind="stable")[:count]])
+
+
+def _for_lightgbm(rows: SparseRows) -> Any:
+    if not rows.indicators:
+        return rows.dense
+    return hstack([csr_matrix(rows.dense), indicator_matrix(rows.ones, rows.indicators)], "csr")
 
 
 def train(settings: BoostingSettings, parts: Mapping[str, Any], data: TrainingData, folder: Path) -> Boosting:
@@ -51,10 +59,10 @@ def train(settings: BoostingSettings, parts: Mapping[str, Any], data: TrainingDa
         lambda_l2=2,
         early_stopping_round=100,
     )
-    training = lightgbm.Dataset(matrix, truth.astype(float), params=options)
-    valid = lightgbm.Dataset(dev, labels(data.dev).astype(float), reference=training)
+    training = lightgbm.Dataset(_for_lightgbm(matrix), truth.astype(float), params=options)
+    valid = lightgbm.Dataset(_for_lightgbm(dev), labels(data.dev).astype(float), reference=training)
     (folder / "stumps.txt").write_text(lightgbm.train(options, training, settings.rounds, [valid]).model_to_string())
     np.save(folder / "keys.npy", model.known_keys)
-    calibration = fit_calibration(scores(model.load(folder).booster, dev, raw=True), labels(data.dev))
+    calibration = fit_calibration(model.load(folder).stumps.scores(dev), labels(data.dev))
     model.learned = changed(model.learned, calibration=calibration)
     return model

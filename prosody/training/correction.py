@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import vstack
 
 from prosody.features.templates import frequent_keys
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.logistic import fit_offsets, log_loss, sigmoid
+from prosody.plumbing.sparse_rows import SparseRows
 from prosody.scoring.metrics import count
 from prosody.segmenters.correction import Corrected, CorrectedLearned, word_keys
 from prosody.segmenters.settings import CorrectedSettings
@@ -21,7 +21,7 @@ _NO_CORRECTION = 0.0
 _FOLDS = 5
 
 
-def _cross_validated(matrix: Any, base: Array, truth: Array, variance: float) -> Array:
+def _cross_validated(matrix: SparseRows, base: Array, truth: Array, variance: float) -> Array:
     """Posteriors for each fifth of the words from weights fitted on the rest."""
     passage = (np.arange(len(truth)) * _FOLDS // len(truth)).tolist()
     fold, odds = np.array(assign_folds(passage, _FOLDS)), base.copy()
@@ -37,7 +37,7 @@ def fit(
     """The part, and its cross-validated posteriors, which are never worse than those of the model below."""
     part = Corrected(settings, parts)
     part.known_keys = frequent_keys(observed(data.train, word_keys), 2)
-    matrix = vstack([part.matrix(example.observation)[example.usable] for example in data.train], "csr")
+    matrix = SparseRows.stacked([part.matrix(example.observation)[example.usable] for example in data.train])
     base, truth = observed(data.train, part.base_odds), labels(data.train)
     held_out = {variance: _cross_validated(matrix, base, truth, variance) for variance in _VARIANCES}
     held_out[_NO_CORRECTION] = sigmoid(base)

@@ -10,6 +10,7 @@ from prosody.features.table import GROUPS, group_of, in_context, split_name
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.threads import thread_count
+from prosody.segmenters.forest import Forest
 from prosody.training.data import Example, observed
 
 _ARBITRARY = ("turn.speaker",)  # a number that means nothing in another recording
@@ -48,7 +49,7 @@ def options(seed: int, **own: Any) -> dict[str, Any]:
     return {**fixed, "seed": seed, "max_bin": 63, **own}
 
 
-def bag_ensembles(matrix: Array, truth: Array, bags: int, leaves: int, seed: int) -> tuple[list[Any], float]:
+def bag_ensembles(matrix: Array, truth: Array, bags: int, leaves: int, seed: int) -> tuple[list[Forest], float]:
     """A forest for each balanced set, and the log-odds of a boundary in those sets.
 
     The non-boundaries are split into as many parts as there are non-boundaries for each boundary. Each part, with
@@ -75,15 +76,15 @@ def bag_ensembles(matrix: Array, truth: Array, bags: int, leaves: int, seed: int
     )
     whole = lightgbm.Dataset(matrix, truth.astype(float), params=settings, free_raw_data=False).construct()
     sets = [np.sort(np.concatenate([boundaries, part])).tolist() for part in np.array_split(others, count)]
-    forests = [lightgbm.train(settings, whole.subset(rows), bags) for rows in sets]
+    forests = [Forest(lightgbm.train(settings, whole.subset(rows), bags).model_to_string()) for rows in sets]
     return forests, float(np.log(max(len(boundaries), 1) * count / max(len(others), 1)))
 
 
-def usage(forests: Sequence[Any], names: Sequence[str]) -> dict[str, float]:
+def usage(forests: Sequence[Forest], names: Sequence[str]) -> dict[str, float]:
     """Each feature's share of the questions that training samples are asked, the most used first."""
     asked = np.zeros(len(names))
     for trees in forests:
-        lines = [line.split("=", 1) for line in trees.model_to_string().splitlines() if "=" in line]
+        lines = [line.split("=", 1) for line in trees.text.splitlines() if "=" in line]
         features, counts = (
             np.array(" ".join(value for key, value in lines if key == name).split(), int)
             for name in ("split_feature", "internal_count")

@@ -39,6 +39,6 @@ def train(settings: TreesSettings, parts: Mapping[str, Any], data: TrainingData,
         odds = observed(dev, trees.evidence) + trees.learned.prior
         trees.learned = changed(trees.learned, calibration=fit_calibration(odds, labels(dev)))
     for number, ensemble in enumerate(trees.forests):
-        (folder / f"ensemble{number:02}.txt").write_text(ensemble.model_to_string())
+        (folder / f"ensemble{number:02}.txt").write_text(ensemble.text)
     (folder / "usage.json").write_text(json.dumps(forest.usage(trees.forests, names)))
     return trees
