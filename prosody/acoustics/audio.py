@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
+from prosody.acoustics.samples import open_samples
 from prosody.acoustics.sndfile import open_sndfile
 from prosody.acoustics.sound import Sound
 from prosody.plumbing.arrays import Array
@@ -43,15 +44,19 @@ def _local_file(source: AudioSource) -> Iterator[str]:
         yield output.name
 
 
+def _open_file(source: AudioSource, stack: ExitStack) -> Sound:
+    path = stack.enter_context(_local_file(source))
+    if sound := stack.enter_context(open_sndfile(path, source.path)):
+        return sound
+    from prosody.acoustics.containers import open_container  # slow to import
+
+    return stack.enter_context(open_container(path, source.path))
+
+
 @contextmanager
 def open_audio(source: AudioSource) -> Iterator[Sound]:
     with ExitStack() as stack:
-        path = stack.enter_context(_local_file(source))
-        sound = stack.enter_context(open_sndfile(path, source.path))
-        if sound is None:
-            from prosody.acoustics.containers import open_container  # slow to import
-
-            sound = stack.enter_context(open_container(path, source.path))
+        sound = open_samples(source.samples) if source.samples else _open_file(source, stack)
         if not MIN_RATE <= sound.rate <= MAX_RATE:
             raise ProsodyError(f"{source.path} has {sound.rate} samples a second; resample to 16 kHz")
         if max(source.channels_of(sound.channels)) >= sound.channels:

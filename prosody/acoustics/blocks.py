@@ -7,6 +7,7 @@ import numpy as np
 from prosody.acoustics.audio import open_audio
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.progress import counting
 from prosody.transcripts.transcript import AudioSource
 
 FRAME_RATE = 100
@@ -42,5 +43,11 @@ def analyse_samples(samples: Array, rate: int, analyse: Analysis) -> Array:
 
 
 def analyse_audio(source: AudioSource, analyse: Analysis) -> Array:
-    with open_audio(source) as sound:
-        return _in_blocks(lambda count: sound.read(source.channel, count), sound.rate, analyse)
+    with open_audio(source) as sound, counting("s of audio", sound.frames and sound.frames // sound.rate) as advance:
+
+        def read(count: int) -> Array:
+            samples = sound.read(source.channel, count)
+            advance(len(samples) // sound.rate)
+            return samples
+
+        return _in_blocks(read, sound.rate, analyse)

@@ -1,15 +1,18 @@
 """Finding a transcript's audio."""
 
+import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from prosody.acoustics import samples
 from prosody.acoustics.wav_scp import WavScp
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike, note_input
 from prosody.transcripts.channels import audio_channels
 from prosody.transcripts.transcript import AudioSource, Transcript, by_recording
 
+Audio = PathLike | samples.SamplesWithRate
 AUDIO_SUFFIXES = (
     ".wav",
     ".flac",
@@ -79,7 +82,20 @@ class AudioIndex:
         return attached
 
 
-def with_audio(transcripts: Sequence[Transcript], audio: PathLike, allow_pipes: bool = False) -> list[Transcript]:
+def _with_samples(recordings: dict[str, list[Transcript]], given: samples.SamplesWithRate) -> list[Transcript]:
+    audio = AudioSource(samples.NAME, samples=samples.checked_samples(given))
+    if len(recordings) > 1:
+        raise ProsodyError(f"samples are the audio of one recording, not of {len(recordings)}; take one at a time")
+    return [
+        replace(transcript, audio=audio._replace(channel=heard))
+        for channels in recordings.values()
+        for transcript, heard in zip(channels, audio_channels(channels))
+    ]
+
+
+def with_audio(transcripts: Sequence[Transcript], audio: Audio, allow_pipes: bool = False) -> list[Transcript]:
     recordings = by_recording(transcripts)
+    if not isinstance(audio, str | os.PathLike):
+        return _with_samples(recordings, audio)
     index = AudioIndex(audio, recordings, allow_pipes)
     return [channel for channels in recordings.values() for channel in index.attach(channels)]

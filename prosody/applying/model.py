@@ -4,22 +4,41 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
-from prosody.acoustics.sources import with_audio
-from prosody.applying.options import Options
+from prosody.acoustics.sources import Audio, with_audio
+from prosody.applying.options import InputMarks, Options, Terms
 from prosody.applying.sentences import SentenceFinder
 from prosody.applying.stream import Stream
 from prosody.features.norms import Norms
 from prosody.languages.identify import language_name
 from prosody.listener.loading import load_listener
 from prosody.plumbing import model_folder
+from prosody.plumbing.arguments import COUNT, NUMBER, PATH, Expected, check_types
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike
 from prosody.segmenters.base import Segmenter
 from prosody.segmenters.stored import Loaded, load_parts
 from prosody.text.glossary import Glossary
+from prosody.transcripts.given import Transcripts, listed
 from prosody.transcripts.transcript import Transcript, heard_together
+
+_TERMS = Expected("a path or a list of terms", (*PATH.types, Iterable, Glossary))
+_LISTENER = Expected("True, False, or a Whisper model's name or folder", (bool, *PATH.types))
+
+
+class SegmentOptions(TypedDict, total=False):
+    audio: Audio | None
+    speakers: PathLike | None
+    listen: bool | PathLike
+    threshold: float | None
+    max_seconds: float | None
+    max_chars: int | None
+    language: str | None
+    input_marks: InputMarks
+    glossary: Terms | None
+    numbers: bool
+    clean: bool
 
 
 class Model:
@@ -34,6 +53,7 @@ class Model:
         self.norms, self.language = Norms.load(folder), self.card["language"]
 
     def threshold(self, given: float | None) -> float:
+        check_types(NUMBER, threshold=given)
         if given is not None and not 0 < given < 1:
             raise ProsodyError(f"the threshold must lie between 0 and 1, not {given}")
         return self.card["threshold"] if given is None else given
@@ -64,8 +84,14 @@ class Model:
         return model, found
 
     def finder(
-        self, threshold: float | None = None, glossary: Any = None, listen: Any = False, **options: Any
+        self,
+        threshold: float | None = None,
+        glossary: Terms | None = None,
+        listen: bool | PathLike = False,
+        **options: Any,
     ) -> SentenceFinder:
+        check_types(_TERMS, glossary=glossary)
+        check_types(_LISTENER, listen=listen)
         checked = Options(
             self.threshold(threshold), glossary=Glossary.of(glossary), listener=load_listener(listen), **options
         )
@@ -83,14 +109,29 @@ class Model:
         return finder_of(self, self.language)
 
     @overload
-    def segment(self, transcripts: Transcript, **options: Any) -> Transcript: ...
+    def segment(self, transcripts: Transcript, **options: Unpack[SegmentOptions]) -> Transcript: ...
     @overload
-    def segment(self, transcripts: Iterable[Transcript], **options: Any) -> list[Transcript]: ...
-    def segment(self, transcripts: Transcript | Iterable[Transcript], **options: Any) -> Transcript | list[Transcript]:
+    def segment(self, transcripts: Iterable[Transcript], **options: Unpack[SegmentOptions]) -> list[Transcript]: ...
+    def segment(
+        self,
+        transcripts: Transcripts,
+        *,
+        audio: Audio | None = None,
+        speakers: PathLike | None = None,
+        listen: bool | PathLike = False,
+        threshold: float | None = None,
+        max_seconds: float | None = None,
+        max_chars: int | None = None,
+        language: str | None = None,
+        input_marks: InputMarks = "use",
+        glossary: Terms | None = None,
+        numbers: bool = False,
+        clean: bool = False,
+    ) -> Transcript | list[Transcript]:
         """Copies of the transcripts with `su`, `su_prob` and `text` filled in.
 
         Options:
-            audio: a file, a folder or a wav.scp.
+            audio: a file, a folder or a wav.scp; or samples with their rate, as a pair.
             speakers: a diariser's RTTM file.
             threshold: the probability above which a word ends a sentence; lower finds more, higher errs less.
             max_seconds, max_chars: longer sentences are split at their likeliest inner boundaries.
@@ -101,44 +142,66 @@ class Model:
             numbers: write numbers, spelled letters and web addresses as a transcriber does.
             clean: leave fillers, the deleted parts of repairs and non-words out of the display forms.
         """
-        if isinstance(transcripts, Transcript):
-            return self._segment([transcripts], **options)[0]
-        if isinstance(transcripts, str | Path):
-            raise TypeError("segment takes transcripts; get them from prosody.read or Transcript.from_words")
-        return self._segment(list(transcripts), **options)
-
-    def _segment(
-        self,
-        transcripts: list[Transcript],
-        audio: PathLike | None = None,
-        speakers: PathLike | None = None,
-        **options: Any,
-    ) -> list[Transcript]:
-        finder = self.finder(**options)
-        if speakers is not None and transcripts:
+        check_types(PATH, speakers=speakers)
+        finder = self.finder(
+            listen=listen,
+            threshold=threshold,
+            max_seconds=max_seconds,
+            max_chars=max_chars,
+            language=language,
+            input_marks=input_marks,
+            glossary=glossary,
+            numbers=numbers,
+            clean=clean,
+        )
+        channels = listed(transcripts)
+        if speakers is not None and channels:
             from prosody.applying.speakers import with_speakers
 
-            transcripts = with_speakers(transcripts, speakers)
+            channels = with_speakers(channels, speakers)
         if audio is not None:
-            transcripts = _with_audio_in_order(transcripts, audio)
+            channels = _with_audio_in_order(channels, audio)
         results: dict[int, Transcript] = {}
-        for indices in heard_together(transcripts):
-            results |= dict(zip(indices, finder.segment([transcripts[index] for index in indices])))
-        return [results[index] for index in range(len(transcripts))]
+        for indices in heard_together(channels):
+            results |= dict(zip(indices, finder.segment([channels[index] for index in indices])))
+        return results[0] if isinstance(transcripts, Transcript) else [results[index] for index in range(len(channels))]
 
-    def stream(self, lookahead: int = 4, recording: str = "recording", channel: str = "1", **options: Any) -> Stream:
+    def stream(
+        self,
+        lookahead: int = 4,
+        recording: str = "recording",
+        channel: str = "1",
+        *,
+        threshold: float | None = None,
+        max_seconds: float | None = None,
+        max_chars: int | None = None,
+        language: str | None = None,
+        input_marks: InputMarks = "use",
+        glossary: Terms | None = None,
+        numbers: bool = False,
+        clean: bool = False,
+    ) -> Stream:
         """An object that takes words as they arrive. It has the options of `segment`, but uses no audio or RTTM."""
-        if options.get("listen"):
-            raise ProsodyError("a stream has no audio to listen to")
-        return Stream(self.finder(**options), lookahead, recording, channel)
+        check_types(COUNT, lookahead=lookahead)
+        finder = self.finder(
+            threshold=threshold,
+            max_seconds=max_seconds,
+            max_chars=max_chars,
+            language=language,
+            input_marks=input_marks,
+            glossary=glossary,
+            numbers=numbers,
+            clean=clean,
+        )
+        return Stream(finder, lookahead, recording, channel)
 
 
-def _with_audio_in_order(transcripts: Sequence[Transcript], audio: PathLike) -> list[Transcript]:
+def _with_audio_in_order(transcripts: Sequence[Transcript], audio: Audio) -> list[Transcript]:
     sources = {heard.key: heard.audio for heard in with_audio(transcripts, audio)}
     return [replace(transcript, audio=sources[transcript.key]) for transcript in transcripts]
 
 
-def with_units(transcripts: list[Transcript], model: Model, **options: Any) -> list[Transcript]:
+def with_units(transcripts: list[Transcript], model: Model, **options: Unpack[SegmentOptions]) -> list[Transcript]:
     """A system's output stays as it is, and a recogniser's is segmented."""
     if any(transcript.su is not None for transcript in transcripts):
         return transcripts
@@ -155,4 +218,5 @@ def load_model(name: PathLike = "en") -> Model:
 
     A packaged model loads `multi` when it first meets one of that model's languages.
     """
+    check_types(PATH, name=name)
     return Model(model_folder.find(name if isinstance(name, str) else Path(name)))

@@ -34,8 +34,11 @@ def _turns_by_audio_channel(turns: dict[str, list[Turn]]) -> dict[int | None, li
     return {**found, None: [turn for channel in turns.values() for turn in channel]}
 
 
-def with_speakers(transcripts: Sequence[Transcript], rttm: PathLike) -> list[Transcript]:
-    turns = read_turns(rttm)
+def with_speakers(
+    transcripts: Sequence[Transcript], rttm: PathLike, turns: dict[str, dict[str, list[Turn]]] | None = None
+) -> list[Transcript]:
+    """`turns` are the file's, if it has been read."""
+    turns = read_turns(rttm) if turns is None else turns
     if len(turns) == 1 and len({transcript.recording for transcript in transcripts}) == 1:
         turns = {transcripts[0].recording: next(iter(turns.values()))}  # a JSON file has no id to match
     recordings = {recording: _turns_by_audio_channel(channels) for recording, channels in turns.items()}

@@ -13,6 +13,7 @@ from prosody.cli.arguments import build_parser
 from prosody.cli.messages import complain, notes_on_standard_error
 from prosody.plumbing.errors import ProsodyError, system_problem
 from prosody.plumbing.outputs import Outputs, all_or_nothing
+from prosody.plumbing.progress import showing_progress
 
 _INPUTS = (
     "input", "audio", "segments", "speakers", "spans", "reference", "hypothesis", "compare", "others",
@@ -52,8 +53,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads cost more than we ever use them
     module, function = options.job.split(".")
+    progress = showing_progress(sys.stderr is not None and sys.stderr.isatty())
     try:
-        with _signals_as_exits(), notes_on_standard_error(), all_or_nothing(gather=True) as outputs:
+        with _signals_as_exits(), notes_on_standard_error(), progress, all_or_nothing(gather=True) as outputs:
             _check_named_files(options, outputs)
             return getattr(import_module(f"prosody.cli.{module}"), function)(options) or 0
     except BrokenPipeError:

@@ -42,6 +42,12 @@ def _words_in(parser: Parser) -> None:
     parser.add_argument("--no-audio", action="store_true", help="ignore the audio that a data dir or manifest names")
 
 
+def _more_inputs(parser: Parser) -> None:
+    parser.add_argument(
+        "others", nargs="*", default=[], metavar="OTHER", help="further inputs, each treated as the first"
+    )
+
+
 def _out(parser: Parser, formats: str | None = None) -> None:
     parser.add_argument("-o", "--output", default="-", metavar="FILE", help="default: standard output")
     if formats:
@@ -82,6 +88,8 @@ def _transcript_commands(commands: Any) -> None:
         "prosody segment talk.ctm --audio talk.wav -o talk.srt",
     )
     _words_in(parser)
+    _more_inputs(parser)
+    parser.add_argument("-j", "--jobs", type=int, default=1, metavar="N", help="recordings at a time, each on a core")
     _model(parser, "en")
     _out(parser, _OUTPUTS)
     _language(parser)
@@ -133,7 +141,7 @@ def _transcript_commands(commands: Any) -> None:
         "prosody report talk.ctm --reference talk.txt --audio talk.wav -o report.html",
     )
     _words_in(parser)
-    parser.add_argument("others", nargs="*", metavar="OTHER", help="further inputs, each treated as the first")
+    _more_inputs(parser)
     parser.add_argument("--reference", metavar="FILE", help="adds hits, misses, false alarms and scores")
     parser.add_argument("--annotate", action="store_true", help="mark accents, phrases and focus too; needs audio")
     _model(parser, "en")

@@ -1,38 +1,79 @@
 """The input options that several commands share, and going on when one recording fails."""
 
 from argparse import Namespace
+from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from prosody.acoustics.sources import AudioIndex
 from prosody.cli.messages import complain
+from prosody.cli.workers import Outcome, Start, in_this_process
 from prosody.formats import read_parts
+from prosody.formats.rttm import Turn, read_turns
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.progress import counting, erase_progress
 from prosody.transcripts.transcript import Transcript, by_recording
 
 Result = TypeVar("Result")
+_PARTS_AHEAD = 4  # for each further process, so that one long recording does not leave the others idle
+
+
+class _Begun(NamedTuple):
+    recording: str
+    words: int
+    outcome: Outcome
+
+
+@dataclass
+class _Part:
+    recordings: list[_Begun] = field(default_factory=list)
+    opens_input: bool = False
 
 
 class EachRecording(Generic[Result]):
-    """Apply a job to the channels of each recording of the input, with their audio and speakers.
+    """Apply a job to the channels of each recording of the inputs, with their audio and speakers.
 
-    Iterating gives the results for a part of the input at a time. A recording that fails is named and left out,
-    and `status` becomes 1. If they all fail, that is an error.
+    Iterating gives the results for a part of an input at a time, in order. A recording that fails, or one input of
+    several, is named and left out, and `status` becomes 1. If they all fail, that is an error. `workers` do the job
+    in place of this process, `options.jobs` at a time.
     """
 
-    def __init__(self, options: Namespace, job: Callable[[list[Transcript]], list[Result]]) -> None:
-        self._options, self._job = options, job
+    def __init__(
+        self,
+        options: Namespace,
+        job: Callable[[list[Transcript]], list[Result]],
+        workers: AbstractContextManager[Start] | None = None,
+    ) -> None:
+        self._options, self._workers = options, workers or in_this_process(job)
+        self._ahead = _PARTS_AHEAD * options.jobs if workers else 0
+        self._paths = list(dict.fromkeys([options.input, *getattr(options, "others", ())]))
         self.status = 0
+        self._failures: list[tuple[str, ProsodyError]] = []
+        self._homes: dict[str, str] = {}  # the input that has each recording
         self._audio: AudioIndex | None = None
+
+    @cached_property
+    def _turns(self) -> dict[str, dict[str, list[Turn]]]:
+        return read_turns(self._options.speakers)
+
+    def _check_shared_options(self) -> None:
+        """What is wrong with them is no fault of any one of several inputs."""
+        options = self._options
+        if options.audio:
+            self._audio = AudioIndex(options.audio, self._paths, options.allow_pipes)
+        if options.speakers and len(self._turns) == 1:
+            raise ProsodyError(f"{options.speakers} has one recording, for {len(self._paths)} inputs")
 
     def _recordings(self, part: list[Transcript]) -> dict[str, list[Transcript]]:
         options = self._options
         if options.speakers and part:
             from prosody.applying.speakers import with_speakers
 
-            part = with_speakers(part, options.speakers)
+            part = with_speakers(part, options.speakers, self._turns)
         recordings = by_recording(
             replace(transcript, audio=None) if options.no_audio else transcript for transcript in part
         )
@@ -40,19 +81,58 @@ class EachRecording(Generic[Result]):
             self._audio = AudioIndex(options.audio, recordings, options.allow_pipes)
         return recordings
 
-    def __iter__(self) -> Iterator[list[Result]]:
-        options, succeeded = self._options, False
-        failures: list[tuple[str, ProsodyError]] = []
-        for part in read_parts(options.input, options.input_format, options.segments, options.allow_pipes):
-            results = []
-            for name, channels in self._recordings(part).items():
+    def _parts_of(self, path: str, start: Start) -> Iterator[_Part]:
+        options = self._options
+        for number, words in enumerate(read_parts(path, options.input_format, options.segments, options.allow_pipes)):
+            part = _Part(opens_input=number == 0)
+            for name, channels in self._recordings(words).items():
                 try:
-                    results += self._job(self._audio.attach(channels) if self._audio else channels)
-                    succeeded = True
+                    if self._homes.setdefault(name, path) != path:
+                        raise ProsodyError(
+                            f"{self._homes[name]} and {path} have the same recording; rename or join them"
+                        )
+                    channels = self._audio.attach(channels) if self._audio else channels
                 except ProsodyError as error:
-                    failures.append((name, error))
-            if succeeded or not failures:
-                yield results
+                    self._failures.append((name if self._homes[name] == path else f"{name} of {path}", error))
+                else:
+                    part.recordings.append(_Begun(name, sum(map(len, channels)), start(channels)))
+            yield part
+
+    def _parts(self, start: Start) -> Iterator[_Part]:
+        waiting = deque[_Part]()
+        for path in self._paths:
+            left_out = path
+            try:
+                for part in self._parts_of(path, start):
+                    left_out = f"the rest of {path}"
+                    waiting.append(part)
+                    if len(waiting) > self._ahead:
+                        yield waiting.popleft()
+            except ProsodyError as error:
+                if len(self._paths) == 1:
+                    raise
+                self._failures.append((left_out, error))
+        yield from waiting
+
+    def __iter__(self) -> Iterator[list[Result]]:
+        failures, succeeded, by_files = self._failures, False, len(self._paths) > 1
+        if by_files:
+            self._check_shared_options()
+        progress = counting("files", len(self._paths)) if by_files else counting("words")
+        with self._workers as start, progress as advance:
+            for part in self._parts(start):
+                results = []
+                for name, words, outcome in part.recordings:
+                    try:
+                        results += outcome()
+                        succeeded = True
+                    except ProsodyError as error:
+                        failures.append((name, error))
+                    advance(0 if by_files else words)
+                advance(by_files and part.opens_input)
+                if succeeded or not failures:
+                    erase_progress()
+                    yield results
         for name, failure in failures if succeeded else failures[:-1]:
             complain(f"{failure} ({name} is left out)")
         if failures and not succeeded:

@@ -16,6 +16,7 @@ from prosody.lattice.symbols import Symbols
 from prosody.lm import BOUNDARY_TOKEN
 from prosody.lm.arpa import read_arpa
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.progress import counted
 
 _log = logging.getLogger("prosody")
 
@@ -56,7 +57,7 @@ def _write(archive: Archive, lattices: Iterable[Lattice], options: Namespace) ->
         if archive.wrote_ids and not options.words_out and set(archive.symbols.added) - {BOUNDARY_TOKEN}:
             raise ProsodyError("the output has word ids that no table explains; pass --words-out")
 
-    archive.write(spelling_kept(lattices), options.output, options.format)
+    archive.write(counted(spelling_kept(lattices), "lattices"), options.output, options.format)
     if options.words_out:
         archive.symbols.write(options.words_out)
     elif archive.wrote_ids and archive.symbols.added:
@@ -120,5 +121,7 @@ def recompose(options: Namespace) -> None:
 
 def best_path(options: Namespace) -> None:
     archive, format = _archive(options), formats.output_format(options.output, options.format)
-    transcripts = jobs.best_paths(archive.read(options.input), archive.symbols, _places(archive), options.language)
+    transcripts = jobs.best_paths(
+        counted(archive.read(options.input), "lattices"), archive.symbols, _places(archive), options.language
+    )
     formats.write(transcripts, options.output, format)

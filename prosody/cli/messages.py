@@ -5,8 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from prosody.plumbing.progress import erase_progress
+
 
 def complain(problem: object) -> None:
+    erase_progress()
     print(f"prosody: error: {problem}", file=sys.stderr)
 
 
@@ -20,6 +23,7 @@ def notes_on_standard_error() -> Iterator[None]:
         """Some commands listen to a recording twice, and find the same each time."""
         is_repeat = record.getMessage() in said
         said.add(record.getMessage())
+        erase_progress()
         return not is_repeat
 
     handler.addFilter(is_new)

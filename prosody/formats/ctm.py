@@ -65,7 +65,7 @@ def _first_alternatives(source: Source) -> Iterator[tuple[int, list[str]]]:
 def _words(source: Source) -> Iterator[tuple[_Key, Word] | int]:
     """Each word in its recording, and the unit of each of our comments. A `segments` file beside the CTM is used
     if it has the first word's id as an utterance."""
-    beside = Path(source.path).with_name("segments") if str(source.path) != "-" else None
+    beside = Path(source.path).with_name("segments") if source.has_neighbours else None
     path = source.segments or (beside if beside and beside.is_file() else None)
     segments, begun = read_segments(path) if path else {}, False
     for number, fields in _first_alternatives(source):

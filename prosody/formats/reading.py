@@ -7,13 +7,15 @@ import math
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from prosody.formats.checks import check_seconds, check_spelling
+from prosody.formats.in_memory import Readable, content_of, is_path, name_of
 from prosody.formats.recognising import identify_format
 from prosody.formats.rows import Source, transcripts_of
+from prosody.plumbing.arguments import FLAG, PATH, STRING, check_types
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import LOOSE_BYTES, PathLike, not_utf8, read_lines
 from prosody.transcripts.transcript import Transcript
@@ -63,19 +65,19 @@ def _reader(name: str) -> Any:
     return import_module(f"prosody.formats.{_MODULES[name]}")
 
 
-def _lines_with_cut_characters(path: PathLike) -> Iterator[str]:
+def _lines_with_cut_characters(path: PathLike, content: bytes | None) -> Iterator[str]:
     """whisper.cpp's JSON is UTF-8 but for the texts of its tokens."""
     from prosody.formats.recognisers.whisper_cpp import TEXT_LINE
 
-    for line in read_lines(path, "surrogateescape"):
+    for line in read_lines(path, "surrogateescape", content):
         if not line.isascii() and LOOSE_BYTES.search(line) and not TEXT_LINE.match(line):
             raise not_utf8(path)
         yield line
 
 
-def _lines(path: PathLike, format: str | None) -> Iterator[str]:
+def _lines(path: PathLike, format: str | None, content: bytes | None = None) -> Iterator[str]:
     is_json = format == "json" or str(path).lower().endswith((".json", ".json.gz"))
-    return _lines_with_cut_characters(path) if is_json else read_lines(path)
+    return _lines_with_cut_characters(path, content) if is_json else read_lines(path, content=content)
 
 
 def _recognised(source: Source, format: str | None) -> tuple[str, Source]:
@@ -100,19 +102,32 @@ def _whole(name: str, source: Source) -> list[Transcript]:
 
 
 def read(
-    path: PathLike,
+    path: Readable,
     format: str | None = None,
     segments: PathLike | None = None,
     allow_pipes: bool = False,
     boundaries: Sequence[str] | None = None,
 ) -> list[Transcript]:
-    """Read a file, a Kaldi data dir, or standard input (`-`), into one transcript per recording and channel.
+    """Read words into one transcript per recording and channel.
+
+    They come from a file, a Kaldi data dir, standard input (`-`), an open file or its bytes; or from what Whisper,
+    faster-whisper, Vosk or Lhotse returns, be it one result or several in a row.
 
     The format is recognised from the name or the content. `segments` places a CTM's utterances in their
     recordings. Commands in a wav.scp or a Lhotse recording are run only with `allow_pipes`. `boundaries`
     lists the symbols of MDE markup that end a unit.
     """
-    return _whole(*_recognised(Source(path, _lines(path, format), segments, allow_pipes, boundaries), format))
+    check_types(STRING, format=format)
+    check_types(PATH, segments=segments)
+    check_types(FLAG, allow_pipes=allow_pipes)
+    if is_path(path):
+        name, content = cast(PathLike, path), None
+    else:
+        name, (content, own_format) = name_of(path), content_of(path)
+        if (format := format or own_format) == "kaldi":
+            raise ProsodyError("a Kaldi data dir is a folder; give its path")
+    source = Source(name, _lines(name, format, content), segments, allow_pipes, boundaries, on_disk=content is None)
+    return _whole(*_recognised(source, format))
 
 
 def read_parts(

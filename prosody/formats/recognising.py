@@ -112,7 +112,7 @@ def _by_content(source: Source, head: list[str]) -> str:
 
 def identify_format(source: Source) -> tuple[str, Source]:
     """The format's name, and the source with all its lines still to be read."""
-    if Path(source.path).is_dir():
+    if source.on_disk and Path(source.path).is_dir():
         return "kaldi", source
     suffix = Path(str(source.path).lower().removesuffix(".gz")).suffix
     if suffix in AUDIO_SUFFIXES:

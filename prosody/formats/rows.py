@@ -22,7 +22,8 @@ _OUT_OF_ORDER = 1.0  # a step back of more seconds than this is no overlap: the 
 
 
 class Source(NamedTuple):
-    """A file to read, with the options that readers take. A `live` one is not read further ahead than need be."""
+    """A file to read, with the options that readers take. A `live` one is not read further ahead than need be.
+    Unless it is `on_disk`, the path is only a name."""
 
     path: PathLike
     lines: Iterable[str]
@@ -30,10 +31,16 @@ class Source(NamedTuple):
     allow_pipes: bool = False
     boundaries: Sequence[str] | None = None
     live: bool = False
+    on_disk: bool = True
 
     @property
     def name(self) -> str:
         return "standard input" if str(self.path) == "-" else str(self.path)
+
+    @property
+    def has_neighbours(self) -> bool:
+        """Whether files that belong with it may lie beside it."""
+        return self.on_disk and str(self.path) != "-"
 
     @property
     def stem(self) -> str:

@@ -72,7 +72,8 @@ def from_grid(grid: Any, recording: str) -> list[Transcript]:
 
 
 def read(source: Source) -> list[Transcript]:
-    piped = None if Path(source.path).is_file() else "".join(source.lines).encode()  # a pipe cannot be read again
+    is_file = source.on_disk and Path(source.path).is_file()
+    piped = None if is_file else "".join(source.lines).encode()  # a pipe cannot be read again
     return from_grid(open_grid(source.path, piped), source.stem)
 
 

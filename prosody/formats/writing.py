@@ -2,23 +2,28 @@
 
 import hashlib
 import logging
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, TypedDict, Unpack, overload
 from urllib.parse import quote
 
+from prosody.formats.in_memory import name_of
 from prosody.formats.output import field
 from prosody.formats.utterances import ClipLimits
+from prosody.plumbing.arguments import COUNT, NUMBER, STRING, check_types, wrong_type
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike, note_input, write_bytes
 from prosody.plumbing.outputs import all_or_nothing
 from prosody.text.subtitling.rules import CueRules
+from prosody.transcripts.given import Transcripts, listed
 from prosody.transcripts.transcript import Transcript, by_recording
 
+Writable = PathLike | IO[str] | IO[bytes]
 _MODULES = {
     "lhotse": "lhotse.output",
     "kaldi": "kaldi.output",
@@ -102,44 +107,122 @@ def _file_stem(recording: str, taken: set[str]) -> str:
     return stem
 
 
-def _with_audio_noted(parts: Iterable[Sequence[Transcript]]) -> Iterator[Sequence[Transcript]]:
+def _with_audio_noted(parts: Iterable[Sequence[Transcript]], name: str) -> Iterator[Sequence[Transcript]]:
     for part in parts:
-        for path in {transcript.audio.path for transcript in part if transcript.audio}:
-            note_input(path)
+        for audio in {transcript.audio for transcript in part if transcript.audio}:
+            if audio.samples and name in CLIPS:
+                raise ProsodyError(
+                    f"the format {name} names audio files, and this audio is in memory; give it as a file"
+                )
+            note_input(audio.path)
         yield part
+
+
+def _checked(
+    parts: Iterable[Sequence[Transcript]], name: str, options: dict[str, Any], to_folder: bool
+) -> Iterator[Sequence[Transcript]]:
+    check_options(name, options)
+    noted = _with_audio_noted(parts, name)
+    return map(_with_distinct_keys, noted) if name != "text" or to_folder else noted  # one text file shows no ids
+
+
+def _texts(parts: Iterable[Sequence[Transcript]], name: str, options: dict[str, Any]) -> Iterator[str]:
+    options = {**options, "format": name} if name in SUBTITLES else {}
+    groups = parts if name in _LINE_BY_LINE else [list(chain.from_iterable(parts))]
+    has_begun = False
+    for group in groups:
+        lines = _module(name).write(group, **options)
+        if has_begun and name == "tsv":
+            lines = islice(lines, 1, None)  # the header is there already
+        elif has_begun and group and name == "text":
+            lines = chain(["\n"], lines)
+        yield (text := "".join(lines))
+        has_begun |= bool(text)
 
 
 def _write_file(parts: Iterable[Sequence[Transcript]], path: PathLike, name: str, options: dict[str, Any]) -> None:
     if name == "lhotse":
         _module(name).write_manifests(parts, path, _clip_limits(options))
         return
-    options = {**options, "format": name} if name in SUBTITLES else {}
-    groups = parts if name in _LINE_BY_LINE else [list(chain.from_iterable(parts))]
     with write_bytes(path) as stream:
-        for number, group in enumerate(groups):
-            lines = _module(name).write(group, **options)
-            if number and name == "tsv":
-                lines = islice(lines, 1, None)  # the header is there already
-            elif number and name == "text":
-                lines = chain(["\n"], lines)
-            stream.write("".join(lines).encode())
+        for text in _texts(parts, name, options):
+            stream.write(text.encode())
+            if str(path) == "-":
+                stream.flush()  # or a progress bar would be drawn over half a line
 
 
-def write(transcripts: Sequence[Transcript], path: PathLike = "-", format: str | None = None, **options: Any) -> None:
-    """Write to a file or standard output, whole or not at all. A folder gets one file per recording.
+def _as_text(transcripts: Sequence[Transcript], name: str, options: dict[str, Any]) -> str:
+    if name == "kaldi":
+        raise ProsodyError("a Kaldi data dir is a folder; give its path")
+    (checked,) = _checked([transcripts], name, options, to_folder=False)
+    if name == "lhotse":
+        return _module(name).supervisions_text(checked, _clip_limits(options))
+    return "".join(_texts([checked], name, options))
 
-    Subtitles take the options `min_seconds`, `max_seconds`, `max_chars`, `line_width`, `lines`, `reading_speed` and
-    `language`. Kaldi and Lhotse merge sentences under `min_seconds`, up to `max_seconds` and `max_chars`.
+
+def _send(text: str, file: Any) -> None:
+    try:
+        file.write(text)
+    except TypeError:  # nothing else tells, for every kind of file, that it takes bytes
+        file.write(text.encode())
+
+
+class Layout(TypedDict, total=False):
+    min_seconds: float | None
+    max_seconds: float | None
+    max_chars: int | None
+    line_width: int | None
+    lines: int | None
+    reading_speed: float | None
+    language: str | None
+
+
+@overload
+def write(transcripts: Transcripts, path: None = None, format: str | None = None, **options: Unpack[Layout]) -> str: ...
+@overload
+def write(transcripts: Transcripts, path: Writable, format: str | None = None, **options: Unpack[Layout]) -> None: ...
+def write(
+    transcripts: Transcripts,
+    path: Writable | None = None,
+    format: str | None = None,
+    *,
+    min_seconds: float | None = None,
+    max_seconds: float | None = None,
+    max_chars: int | None = None,
+    line_width: int | None = None,
+    lines: int | None = None,
+    reading_speed: float | None = None,
+    language: str | None = None,
+) -> str | None:
+    """Write to a path, an open file or standard output (`-`), whole or not at all; or else return the text.
+    A folder gets one file per recording.
+
+    Subtitles take all the options. Kaldi and Lhotse merge sentences under `min_seconds`, up to `max_seconds` and
+    `max_chars`.
     """
-    write_parts([[transcripts] if isinstance(transcripts, Transcript) else transcripts], path, format, **options)
+    durations = {"min_seconds": min_seconds, "max_seconds": max_seconds, "reading_speed": reading_speed}
+    counts = {"max_chars": max_chars, "line_width": line_width, "lines": lines}
+    check_types(NUMBER, **durations)
+    check_types(COUNT, **counts)
+    check_types(STRING, format=format, language=language)
+    options: dict[str, Any] = {**durations, **counts, "language": language}
+    transcripts = listed(transcripts)
+    if isinstance(path, str | os.PathLike):
+        write_parts([transcripts], path, format, **options)
+        return None
+    if path is not None and not hasattr(path, "write"):
+        raise wrong_type("path", "a path or an open file", path)
+    text = _as_text(transcripts, output_format(name_of(path), format), options)
+    if path is None:
+        return text
+    _send(text, path)
+    return None
 
 
 def write_parts(parts: Iterable[Sequence[Transcript]], path: PathLike, format: str | None, **options: Any) -> None:
     """As `write`, for groups of whole recordings. Where the format allows, only one group is held at a time."""
-    name, parts = output_format(path, format), _with_audio_noted(parts)
-    check_options(name, options)
-    if name != "text" or _is_folder(path):  # one text file shows no ids
-        parts = map(_with_distinct_keys, parts)
+    name = output_format(path, format)
+    parts = _checked(parts, name, options, _is_folder(path))
     with all_or_nothing(gather=True):
         if name == "kaldi":
             _module(name).write_data_dir(list(chain.from_iterable(parts)), path, _clip_limits(options))

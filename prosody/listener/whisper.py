@@ -15,6 +15,7 @@ from prosody.listener.evidence import Heard
 from prosody.listener.windows import RATE, samples_of, windows
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.progress import counted
 from prosody.plumbing.threads import thread_count
 from prosody.plumbing.torch_device import fast_dtype, pick_device
 from prosody.transcripts.transcript import Transcript
@@ -106,6 +107,8 @@ class WhisperListener:
         planned = windows(shown.start + fit.offset, shown.end + fit.offset, shown.boundaries, sizes, room)
         wanted = [window for window in planned if fit.usable[window.judged : window.stop].any()]
         heard = np.full((len(Heard._fields), len(shown)), np.nan)
-        for samples, (_, first, judged, stop) in zip(samples_of(shown.audio, wanted), wanted):
+        for samples, (_, first, judged, stop) in zip(
+            samples_of(shown.audio, wanted), counted(wanted, "windows", len(wanted))
+        ):
             heard[:, judged:stop] = self._hear_window(samples, opening, spelled[first:stop])[:, judged - first :]
         return Heard(*np.where(fit.usable, heard, np.nan))

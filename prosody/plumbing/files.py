@@ -25,12 +25,15 @@ _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d+)")
 
 
 @contextmanager
-def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
-    """Open a file, or standard input for `-`, unpacking gzip."""
+def open_bytes(path: PathLike, content: bytes | None = None) -> Iterator[io.BufferedReader]:
+    """Open a file, or standard input for `-`, unpacking gzip. `content` is that of a file that has been read."""
     note_input(path)
     try:
         with ExitStack() as stack:
-            raw: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
+            if content is not None:
+                raw: Any = io.BufferedReader(io.BytesIO(content))
+            else:
+                raw = sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
             if raw.peek(2)[:2] == b"\x1f\x8b":
                 raw = io.BufferedReader(cast(Any, gzip.GzipFile(fileobj=raw)))
             yield raw
@@ -57,9 +60,9 @@ def read_bytes(path: PathLike) -> bytes:
         return stream.read()
 
 
-def read_lines(path: PathLike, errors: str = "strict") -> Iterator[str]:
+def read_lines(path: PathLike, errors: str = "strict", content: bytes | None = None) -> Iterator[str]:
     """Lines as they arrive, so that pipes and large files work."""
-    with open_bytes(path) as stream:
+    with open_bytes(path, content) as stream:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
         try:
             for line in text:  # noqa: UP028 (yield from would close standard input with the generator)

@@ -13,6 +13,7 @@ from prosody.scoring.alignment import ends_and_errors, with_reference_labels
 from prosody.scoring.disfluencies import label_scores
 from prosody.scoring.metrics import Score, count, total
 from prosody.scoring.pairing import pair_channels
+from prosody.transcripts.given import Transcripts, listed
 from prosody.transcripts.labels import COLUMNS
 from prosody.transcripts.transcript import Transcript, Unit
 from prosody.transcripts.words import labelled_by_marks, split_marks, without_non_words
@@ -85,10 +86,10 @@ def by_label(comparisons: Sequence[Comparison]) -> dict[str, Score]:
     return dict(zip(labels, map(total, zip(*channels))))
 
 
-def score(references: Sequence[Transcript], hypotheses: Sequence[Transcript], label: str | None = None) -> Score:
+def score(references: Transcripts, hypotheses: Transcripts, label: str | None = None) -> Score:
     """BER, NIST error, precision, recall, F, DSER and WER, as attributes in percent. They are of sentence ends,
     unless a `label` is named: `filler` or `edit`."""
-    comparisons = compare(references, hypotheses)
+    comparisons = compare(listed(references, "references"), listed(hypotheses, "hypotheses"))
     if label is None:
         return overall(comparisons)
     if label not in (scores := by_label(comparisons)):

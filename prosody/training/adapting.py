@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosody.acoustics.sources import with_audio
+from prosody.acoustics.sources import Audio, with_audio
 from prosody.applying.model import Model
 from prosody.features.observation import observe
 from prosody.features.table import local_mean
@@ -63,7 +63,7 @@ def adapt(
     corrected: Sequence[Transcript],
     folder: PathLike,
     recognised: Sequence[Transcript] | None = None,
-    audio: PathLike | None = None,
+    audio: Audio | None = None,
     language: str | None = None,
 ) -> tuple[Score, Score]:
     """Write an adapted model to a new folder. Returns the scores before and, cross-validated, after.
@@ -75,7 +75,7 @@ def adapt(
     if recognised is not None and not any(map(len, recognised)):
         raise ProsodyError("the recognised transcript has no words")
     channels = _labelled(corrected, recognised or corrected)
-    channels = with_audio(channels, audio) if audio else channels
+    channels = with_audio(channels, audio) if audio is not None else channels
     model, language = model.for_speech(max(channels, key=len), language) if channels else (model, model.language)
     groups = [[channels[index] for index in indices] for indices in heard_together(channels)]
     examples = [Example("corrected", *pair) for group in groups for pair in zip(group, observe(group, model.norms))]

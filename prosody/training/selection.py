@@ -6,6 +6,7 @@ import numpy as np
 
 from prosody.features.table import group_of, split_name
 from prosody.plumbing.logistic import log_loss, logit, sigmoid
+from prosody.segmenters.forest import Forest
 from prosody.segmenters.trees import likelihood_ratio
 from prosody.training import forest
 from prosody.training.data import TrainingData, labels
@@ -41,7 +42,7 @@ def select_features(names: list[str], data: TrainingData) -> list[str]:
     rows = np.sort(np.random.default_rng(data.seed).permutation(len(truth))[:_SAMPLE])
     matrix, dev = forest.feature_matrix(data.train, names)[rows], forest.feature_matrix(data.dev, names)
 
-    def grow(chosen: list[str]) -> tuple[list[object], float]:
+    def grow(chosen: list[str]) -> tuple[list[Forest], float]:
         return bag_ensembles(matrix[:, [names.index(name) for name in chosen]], truth[rows], _BAGS, _LEAVES, data.seed)
 
     def loss(chosen: list[str]) -> float:

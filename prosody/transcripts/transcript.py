@@ -29,16 +29,25 @@ class Unit(IntEnum):
 UNIT_NAMES = ("-", "statement", "question", "incomplete", "backchannel", "statement")
 
 
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Audio in memory, with a row for each instant and a column for each channel."""
+
+    values: Array
+    rate: int
+
+
 class AudioSource(NamedTuple):
     """A file and its channel, counted from 0; of several, or of all for None, the mean is heard. With `is_command`,
     a shell command that prints the file, which is run only if the user has made it `trusted`. `offset` is by how
-    much the audio was found to be later than the words."""
+    much the audio was found to be later than the words. With `samples` there is no file, and `path` is only a name."""
 
     path: str
     channel: int | tuple[int, ...] | None = None
     is_command: bool = False
     trusted: bool = False
     offset: Seconds = 0.0
+    samples: Samples | None = None
 
     def channels_of(self, count: int) -> list[int]:
         """Those that are heard of a file with so many. Every channel hears a mono file."""

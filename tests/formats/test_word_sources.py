@@ -61,7 +61,7 @@ def test_a_stream_gives_the_same_words(name):
 )
 def test_a_stream_is_not_read_ahead(name, lines, monkeypatch):
     unread = iter(everything := (SAMPLES / name).read_text().splitlines(keepends=True))
-    monkeypatch.setattr(reading, "read_lines", lambda path: unread)
+    monkeypatch.setattr(reading, "read_lines", lambda path, content: unread)
     assert next(read_live("-")).word == "We"
     assert len(everything) - len(list(unread)) == lines
 

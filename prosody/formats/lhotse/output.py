@@ -6,6 +6,7 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from prosody.acoustics.pipes import absolute_path
@@ -54,17 +55,28 @@ def _supervisions(
         yield json_line(supervision(sentence, f"{prefix}-{number:05}", channel, start, end, sentence=number, **notes))
 
 
+def _recordings(
+    parts: Iterable[Sequence[Transcript]], limits: ClipLimits, beside: Path | None
+) -> Iterator[tuple[LhotseDict | None, str]]:
+    """Each recording, if it has audio, and the lines of its supervisions."""
+    for channels in (channels for part in parts for channels in by_recording(part).values()):
+        recording, numbers = recording_record([_with_absolute_path(transcript) for transcript in channels])
+        notes = {"recordings": beside.name} if recording and beside else {}
+        lines = (
+            _supervisions(on_audio_clock(t), number, recording, notes, limits) for t, number in zip(channels, numbers)
+        )
+        yield recording, "".join(chain.from_iterable(lines))
+
+
+def supervisions_text(transcripts: Sequence[Transcript], limits: ClipLimits) -> str:
+    return "".join(lines for _, lines in _recordings([transcripts], limits, None))
+
+
 def write_manifests(parts: Iterable[Sequence[Transcript]], path: PathLike, limits: ClipLimits) -> None:
     beside, recordings = _recordings_path(path), []
     with write_bytes(path) as stream:
-        for channels in (channels for part in parts for channels in by_recording(part).values()):
-            recording, numbers = recording_record([_with_absolute_path(transcript) for transcript in channels])
-            notes = {}
-            if recording and beside:
-                recordings.append(json_line(recording))
-                notes = {"recordings": beside.name}
-            for transcript, number in zip(channels, numbers):
-                lines = _supervisions(on_audio_clock(transcript), number, recording, notes, limits)
-                stream.write("".join(lines).encode())
+        for recording, lines in _recordings(parts, limits, beside):
+            stream.write(lines.encode())
+            recordings += [json_line(recording)] if recording else []
     if recordings and beside:
         write_text(beside, "".join(recordings))

@@ -76,7 +76,7 @@ class _Audio:
 
     @cached_property
     def _beside(self) -> dict[str, LhotseDict]:
-        names = [] if str(self._source.path) == "-" else recordings_names(Path(self._source.path))
+        names = recordings_names(Path(self._source.path)) if self._source.has_neighbours else []
         path = next((name for name in names if name.is_file()), None)
         if path is None:
             return {}
