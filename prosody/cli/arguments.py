@@ -269,9 +269,9 @@ def _lattice_commands(commands: Any) -> None:
         )
         if name != "convert":
             _model(parser, "en-fast" if name == "segment" else "de")
+            parser.add_argument("--old-lm", metavar="ARPA", help="the first-pass LM, to take out when rescoring")
         if name == "segment":
             _language(parser)
-            parser.add_argument("--old-lm", metavar="ARPA", help="the first-pass LM, to take out when rescoring")
         if name == "recompose":
             parser.add_argument("--lm", metavar="ARPA", help="rescore with this LM of whole words")
         if name == "segment":
