@@ -99,12 +99,13 @@ def _voices(tracks: Tracks, first: Array, stop: Array, spurt: Array) -> Array:
 def _corrected(f0: Array, voice: Array, first: Array, stop: Array) -> tuple[Array, Array]:
     """F0 without octave errors, and each word's baseline. A frame belongs to the last word begun."""
     timed = np.flatnonzero(stop > first)
-    voiced, baseline = np.flatnonzero(f0), np.full(len(voice), np.nan, np.float32)
+    voiced, baseline = np.flatnonzero(f0).astype(np.int32), np.full(len(voice), np.nan, np.float32)
     corrected = f0.copy()
     if len(timed) and len(voiced):
         timed = timed[np.argsort(first[timed], kind="stable")]
-        word = timed[np.maximum(np.searchsorted(first[timed], voiced, "right") - 1, 0)]
-        in_word, frame_voice = voiced < stop[word], voice[word]
+        owned = np.diff(np.searchsorted(voiced, first[timed[1:]]), prepend=0, append=len(voiced))  # frames of each
+        in_word = voiced < np.repeat(stop[timed].astype(np.int32), owned)
+        frame_voice = np.repeat(voice[timed].astype(np.int32), owned)
         for number in np.unique(voice):
             theirs = frame_voice == number
             if len(evidence := f0[voiced[theirs & in_word]]):
@@ -195,6 +196,7 @@ def acoustic_features(transcript: Transcript, tracks: Tracks) -> Columns:
     f0, baseline = _corrected(tracks.f0, voice, first, stop)
     contour, slope = stylise(f0)
     measured = _measures(f0, contour, slope, tracks.rms, first, stop)
+    del f0, contour, slope  # 15 MB each for ten hours
     middle = (start + end) / 2
     timed = ~np.isnan(middle + shifted(middle, 1))
     _, silent_frames = longest_runs(quiet, to_frames(middle), np.where(timed, to_frames(shifted(middle, 1)), 0))
