@@ -5,12 +5,11 @@ the root of the number of words for the right audio, and near 0 for any other.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from prosody.acoustics.fourier import fast_size, real_spectrum
+from prosody.acoustics.fourier import convolution
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.acoustics.silence import percentiles
 from prosody.plumbing.arrays import Array
@@ -29,6 +28,10 @@ _PAUSE, _FEW_PAUSES = 0.2, 0.02  # seconds, and the share of words
 _LONGEST_WORD = 30.0
 _EDGE_ACTIVITY = 0.6  # of a word's middle
 _FLOOR_PERCENTILE, _SPEECH_PERCENTILE = 10, 95
+NEAR = FRAME_RATE  # frames
+_LEAST_SQUARES = 0.01  # keeps rounding errors from counting where either side is flat
+# Long audio is correlated in blocks. More of them take less memory, and more time.
+_LEAST_BLOCK, _MOST_BLOCKS = 1 << 18, 12
 _LEAST_GAP = 1e-3  # seconds between words whose times are guessed
 
 
@@ -82,14 +85,20 @@ class WordSpans:
 @kernel
 def trend(values: Array, reach: int) -> Array:
     """The mean of the values within so many places on each side."""
-    totals = np.zeros(len(values) + 1)
-    for frame in range(len(values)):
-        totals[frame + 1] = totals[frame] + values[frame]
-    result = np.empty(len(values), np.float32)
+    result, total = np.empty(len(values), np.float32), values[:reach].astype(np.float64).sum()
     for frame in range(len(values)):
         low, high = max(frame - reach, 0), min(frame + reach + 1, len(values))
-        result[frame] = (totals[high] - totals[low]) / (high - low)
+        if frame + reach < len(values):
+            total += np.float64(values[frame + reach])
+        if low:
+            total -= np.float64(values[low - 1])
+        result[frame] = total / (high - low)
     return result
+
+
+def _without_trend(values: Array, reach: int) -> Array:
+    slow = trend(values, reach)
+    return np.subtract(values, slow, out=slow)
 
 
 @kernel
@@ -116,11 +125,15 @@ def heard_activity(tracks: Tracks) -> Array:
     return np.concatenate(parts)
 
 
-def _correlate(heard: Array, predicted: Array) -> Array:
-    """For each lag from 1 - len(predicted) to len(heard) - 1."""
-    size = len(heard) + len(predicted) - 1
-    padded = fast_size(size)
-    return np.fft.irfft(real_spectrum(heard, padded) * real_spectrum(predicted[::-1], padded), padded)[:size]
+@kernel
+def _sums_of_products(first: Array, second: Array, power: int, shift: int, edges: Array) -> Array:
+    """From each edge to the next, of a power of `first` times `second`, which is so many frames later."""
+    sums = np.zeros(len(edges))
+    for group in range(len(edges)):
+        stop = edges[group + 1] if group + 1 < len(edges) else len(first)
+        for frame in range(max(edges[group], -shift), min(stop, len(second) - shift)):
+            sums[group] += first[frame] ** power * second[frame + shift]
+    return sums
 
 
 class Peak(NamedTuple):
@@ -132,7 +145,7 @@ class Agreement:
     """Of the words with the audio, for each offset: the frames by which the audio is later than the words."""
 
     def __init__(self, spans: WordSpans, heard: Array, scale: int = WORDS) -> None:
-        self._heard = heard = heard - trend(heard, scale)
+        self._heard = heard = _without_trend(heard, scale)
         self._power = trend(heard**2, scale)
         # The prediction starts just before the first word. Words that no offset brings near the audio are left out.
         self._origin = float(np.floor(spans.start.min() * FRAME_RATE)) - scale
@@ -142,39 +155,47 @@ class Agreement:
             for times in (spans.start, spans.end)
         )
         frames = stop[self._first < most].max() + scale
-        arches = _arches(self._first, stop, spans.speech * FRAME_RATE, frames)
-        self._predicted = arches - trend(arches, scale)
-        self._least_offset = 1 - int(frames) - int(self._origin)
-        self._products = _correlate(heard, self._predicted)
-        self._squares = np.maximum(_correlate(self._power, self._predicted**2), 0)
+        self._predicted = _without_trend(_arches(self._first, stop, spans.speech * FRAME_RATE, frames), scale)
+        self._try_all_offsets()
+
+    def _try_all_offsets(self) -> None:
+        """Keep the scores of those near to none, and of the best in each block."""
+        backwards = self._predicted[::-1]
+        block = max(_LEAST_BLOCK, max(len(self._heard), len(backwards)) // _MOST_BLOCKS + 1)
+        offset, kept = 1 - len(backwards) - int(self._origin), []
+        spread = expected = 0.0
+        for products, squares in zip(
+            convolution(self._heard, backwards, block), convolution(self._power, backwards, block, 2)
+        ):
+            squares = np.maximum(squares, 0)
+            spread, expected = spread + np.square(products).sum(dtype=float), expected + squares.sum(dtype=float)
+            near = np.arange(*np.clip([-NEAR - offset, NEAR + 1 - offset], 0, len(products)))
+            rows = np.union1d(near, (products / np.sqrt(squares + _LEAST_SQUARES)).argmax())
+            kept.append((offset + rows, products[rows], squares[rows]))
+            offset += len(products)
         # Neighbouring frames are alike, so sums vary more by chance than their squares say. All offsets tell how much.
-        total = self._squares.sum(dtype=float)
-        self._dependence = float(np.square(self._products).sum(dtype=float) / total) if total else 1.0
+        self._dependence = float(spread / expected) if expected else 1.0
+        self._offsets, products, squares = map(np.concatenate, zip(*kept))
+        self._scores = self._score(products, squares)
 
     def _score(self, products: Array, squares: Array) -> Array:
-        least = 0.01  # keeps rounding errors from counting where either side is flat
-        return products / np.sqrt(self._dependence * (squares + least) + 1e-9)
-
-    @cached_property
-    def _scores(self) -> Array:
-        return self._score(self._products, self._squares)
+        return products / np.sqrt(self._dependence * (squares + _LEAST_SQUARES) + 1e-9)
 
     def best(self, within: int | None = None) -> Peak:
-        """The best offset of all, or of those at most so many frames from none, and its score."""
-        low = 0 if within is None else max(-within - self._least_offset, 0)
-        scores = self._scores[low : None if within is None else max(within + 1 - self._least_offset, 0)]
-        if not len(scores):
+        """The best offset of all, or of those at most so many frames (up to NEAR) from none, and its score."""
+        allowed = np.flatnonzero(np.abs(self._offsets) <= (np.inf if within is None else within))
+        if not len(allowed):
             return Peak(0, 0.0)
-        return Peak(self._least_offset + low + int(scores.argmax()), float(scores.max()))
+        best = allowed[self._scores[allowed].argmax()]
+        return Peak(int(self._offsets[best]), float(self._scores[best]))
 
     def by_group(self, offset: int, words: int) -> tuple[Array, Array]:
         """The score of each group of so many words in time order, and each word's group."""
         shift, frames = int(self._origin) + offset, len(self._predicted)
-        low, high = np.clip([-shift, len(self._heard) - shift], 0, frames)
-        products, squares = np.zeros((2, frames + 1))
-        products[low:high] = self._predicted[low:high] * self._heard[low + shift : high + shift]
-        squares[low:high] = self._predicted[low:high] ** 2 * self._power[low + shift : high + shift]
         first = np.minimum(self._first, frames)
         edges = np.unique(np.append(0, np.sort(first)[words : len(first) - words // 2 : words]))
-        scores = self._score(np.add.reduceat(products, edges), np.add.reduceat(squares, edges))
+        scores = self._score(
+            _sums_of_products(self._predicted, self._heard, 1, shift, edges),
+            _sums_of_products(self._predicted, self._power, 2, shift, edges),
+        )
         return scores, np.searchsorted(edges, first, "right") - 1

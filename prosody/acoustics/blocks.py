@@ -1,5 +1,6 @@
 """Turning audio of any length into frames, half a minute at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -16,16 +17,26 @@ _BLOCK, _MARGIN = 30, 1  # seconds; the margin lets filters and the best path se
 Analysis = Callable[[Array, int], Array]
 
 
+def _stacked(rows: dict[int, bytearray], dtype: np.dtype) -> Array:
+    """Each row is freed once it is copied, so that the frames are never held twice."""
+    stacked = np.empty((len(rows), len(rows[0]) // dtype.itemsize), dtype)
+    for number in range(len(stacked)):
+        stacked[number] = np.frombuffer(rows.pop(number), dtype)
+    return stacked
+
+
 def _in_blocks(read: Callable[[int], Array], rate: int, analyse: Analysis) -> Array:
     samples = read((_BLOCK + 2 * _MARGIN) * rate)
-    skip, parts = 0, []
+    skip, rows = 0, defaultdict[int, bytearray](bytearray)
     while True:
         if not np.isfinite(samples.sum()):
             raise ProsodyError("the audio has samples that are not finite numbers")
         more = read(_BLOCK * rate)
-        parts.append(analyse(samples, rate)[:, skip : (_BLOCK + _MARGIN) * FRAME_RATE if len(more) else None])
+        frames = analyse(samples, rate)[:, skip : (_BLOCK + _MARGIN) * FRAME_RATE if len(more) else None]
+        for number, row in enumerate(frames):
+            rows[number] += row.tobytes()
         if not len(more):
-            return np.concatenate(parts, axis=1)
+            return _stacked(rows, frames.dtype)
         samples, skip = np.concatenate([samples[_BLOCK * rate :], more]), _MARGIN * FRAME_RATE
 
 

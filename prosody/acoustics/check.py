@@ -4,7 +4,7 @@ import logging
 
 import numpy as np
 
-from prosody.acoustics.activity import TURNS, Agreement, WordSpans, heard_activity
+from prosody.acoustics.activity import NEAR, TURNS, Agreement, WordSpans, heard_activity
 from prosody.acoustics.audio import open_audio
 from prosody.acoustics.fit import Fit, find_fit, in_audio_time, is_clearly_better
 from prosody.acoustics.pitch import FRAME_RATE, Tracks, track_audio
@@ -22,7 +22,7 @@ _WORDS_IN_SILENCE = 0.04  # the share; noise and music leave no silence, and so 
 _PROOF_WORDS, _PROOF_LOOSE_WORDS = 150, 600  # Whisper's times can be astray for hundreds of words
 _PROOF_PAUSES = 20
 _MEASURED_VARIATION = 0.2  # of the log duration from word to word
-_ROUGH_OFFSET = FRAME_RATE  # frames by which times that are only roughly right may be off
+_ROUGH_OFFSET = NEAR  # frames by which times that are only roughly right may be off
 
 
 def _check_length(transcript: Transcript, audio: AudioSource, length: float, fit: Fit) -> None:

@@ -73,7 +73,7 @@ def _outside(start: Array, length: Seconds) -> Array:
 
 
 def _silent(spans: WordSpans, tracks: Tracks, offset: int) -> Array:
-    sounding = np.append(0, np.cumsum(~quiet_frames(tracks)))
+    sounding = np.cumsum(np.append(False, ~quiet_frames(tracks)), dtype=np.int32)
     first = np.minimum(to_frames(spans.start + (offset - _SLACK) / FRAME_RATE), len(tracks.f0))
     stop = np.minimum(to_frames(spans.end + (offset + _SLACK) / FRAME_RATE), len(tracks.f0))
     return (stop > first) & (sounding[stop] == sounding[first])

@@ -1,4 +1,6 @@
-"""NumPy's Fourier transform at its fastest."""
+"""NumPy's Fourier transform at its fastest, and convolution in little memory."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,3 +19,18 @@ def real_spectrum(values: Array, size: int) -> Array:
     spectrum = np.fft.rfft(values, size, norm="forward")
     spectrum *= size
     return spectrum
+
+
+def convolution(first: Array, second: Array, block: int, power: int = 1) -> Iterator[Array]:
+    """Of `first` with a power of `second`, in parts. Only the spectra of two blocks are held at a time."""
+    firsts, seconds = (np.split(values, range(block, len(values), block)) for values in (first, second))
+    span, left = len(firsts[0]) + len(seconds[0]) - 1, len(first) + len(second) - 1
+    padded, overlap, last = fast_size(span), first[:0], len(firsts) + len(seconds) - 2
+    for number in range(last + 1):
+        pairs = ((own, seconds[number - at]) for at, own in enumerate(firsts) if 0 <= number - at < len(seconds))
+        spectrum = sum(real_spectrum(own, padded) * real_spectrum(other**power, padded) for own, other in pairs)
+        part = np.fft.irfft(spectrum, padded)[:span]
+        del spectrum  # or it would be held while the caller works
+        part[: len(overlap)] += overlap
+        yield part[: left if number == last else block]
+        overlap, left = part[block:], left - block

@@ -32,7 +32,7 @@ def checked_samples(given: Any) -> Samples:
         raise ProsodyError(f"samples of the shape {np.shape(given[0])} are not 1 to {_MOST_CHANNELS} channels of audio")
     if values.dtype.kind == "f" and max(values.max(initial=0), -values.min(initial=0)) > _LOUDEST:
         raise ProsodyError("samples that are floats must lie between -1 and 1; divide those of 16 bits by 32768")
-    return Samples(values, int(given[1]))
+    return Samples(values, int(float(given[1])))
 
 
 def open_samples(samples: Samples) -> Sound:
