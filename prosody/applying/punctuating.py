@@ -1,7 +1,8 @@
 """From words to punctuated text in one call."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from prosody.applying.model import Model, load_model
 from prosody.applying.options import InputMarks, Terms
@@ -11,7 +12,7 @@ from prosody.formats.rows import Source
 from prosody.plumbing.arguments import wrong_type
 from prosody.plumbing.files import PathLike
 
-_loaded: Callable[[PathLike], Model] = lru_cache(maxsize=4)(load_model)
+_loaded = lru_cache(maxsize=4)(load_model)
 
 
 def punctuate(
@@ -33,7 +34,9 @@ def punctuate(
     if strays := [piece for piece in pieces if not isinstance(piece, str)]:
         raise wrong_type("words", "a string or strings", strays[0])
     transcripts = text.read(Source(NAMELESS, pieces, on_disk=False))
-    results = (model if isinstance(model, Model) else _loaded(model)).segment(
+    results = (
+        model if isinstance(model, Model) else _loaded(model if isinstance(model, str) else Path(model))
+    ).segment(
         transcripts,
         threshold=threshold,
         language=language,

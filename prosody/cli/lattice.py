@@ -4,11 +4,7 @@ import logging
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
-from prosody import formats
-from prosody.acoustics.sources import AudioIndex
-from prosody.applying.model import load_model
 from prosody.formats.segments import read_segments
-from prosody.lattice import jobs
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
 from prosody.lattice.surroundings import Places, audio_lengths
@@ -72,6 +68,10 @@ def convert(options: Namespace) -> None:
 
 
 def segment(options: Namespace) -> None:
+    from prosody.acoustics.sources import AudioIndex
+    from prosody.applying.model import load_model
+    from prosody.lattice import jobs
+
     if options.old_lm and not options.rescore:
         raise ProsodyError("--old-lm is for --rescore")
     archive = _archive(options)
@@ -120,6 +120,9 @@ def recompose(options: Namespace) -> None:
 
 
 def best_path(options: Namespace) -> None:
+    from prosody import formats
+    from prosody.lattice import jobs
+
     archive, format = _archive(options), formats.output_format(options.output, options.format)
     transcripts = jobs.best_paths(
         counted(archive.read(options.input), "lattices"), archive.symbols, _places(archive), options.language

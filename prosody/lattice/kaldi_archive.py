@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, count, takewhile
 
 import numpy as np
 
 from prosody.lattice import kaldi_binary, kaldi_text
 from prosody.lattice.graph import Lattice
 from prosody.lattice.kaldi_text import Parsed
-from prosody.lattice.look_ahead import LookAhead
+from prosody.lattice.look_ahead import BLANK_LINE, LookAhead
 from prosody.lattice.symbols import Symbols
 from prosody.plumbing.errors import at_line
 from prosody.plumbing.files import PathLike
@@ -27,8 +26,7 @@ def keyed_lattices(
     path: PathLike, buffer: LookAhead, has_keys: bool, symbols: Symbols
 ) -> Iterator[tuple[str, Parsed, str]]:
     """Each lattice with its key, which may be empty, and its format. Without keys, only one is read."""
-    numbers = count(1)
-    lines: Iterator[tuple[int, str]] = ((next(numbers), line) for line in iter(buffer.line, ""))
+    number = 0  # of the last line that was read
     while head := bytes(buffer.peek(_HEAD)):
         if binary := _BINARY_START.match(head):
             buffer.skip(binary.end())
@@ -37,15 +35,16 @@ def keyed_lattices(
             buffer.skip(size)
             yield key, parsed, "kaldi"
         else:
-            number, line = next(lines)
+            line = ""
+            if has_keys or BLANK_LINE.match(head):  # Kaldi leaves the rest of the key's line empty; others may not
+                number, line = number + 1, buffer.line()
             if has_keys and not line.strip():
                 continue
-            if not has_keys and line.strip():  # Kaldi leaves the rest of the key's line empty; others may not
-                lines, line = chain([(number, line)], lines), ""
-            if has_keys and re.fullmatch(r"\d+(\s+\S+)+", line.strip()):
+            if re.fullmatch(r"\d+(\s+\S+)+", line.strip()):
                 raise at_line(path, number, "expected a lattice's key, not an arc; is a blank line out of place?")
-            until_blank = takewhile(lambda entry: entry[1].strip(), lines)
-            yield "_".join(line.split()), kaldi_text.parse(path, until_blank, symbols), "kaldi-text"
+            parsed = kaldi_text.parse(path, buffer.paragraph(), number + 1, symbols)
+            number += len(parsed.frames.length) + 1
+            yield "_".join(line.split()), parsed, "kaldi-text"
         if not has_keys:
             return
 

@@ -8,40 +8,61 @@ import numpy as np
 
 from prosody.lm import UNKNOWN
 from prosody.lm.table import EMPTY_CONTEXT, MAX_ORDER, NgramTable
+from prosody.plumbing.arrays import Array
+from prosody.plumbing.digits import LONGEST_NUMBER, packed, put_bytes, put_fixed
 from prosody.plumbing.errors import ProsodyError, at_line
 from prosody.plumbing.files import PathLike, read_lines, write_bytes
+from prosody.plumbing.kernels import kernel
 
 _LN10 = math.log(10)
 _BLOCK = 100_000
+_DECIMALS = 6
+_TAB, _NEWLINE, _SPACE = b"\t\n "
 _UNKNOWN_NODE = 1
 _UNKNOWN_LOG10 = -10.0  # for a closed vocabulary
 NEVER_LOG10 = -99  # how ARPA files write the logarithm of 0
 
 
-def _blocks(table: NgramTable) -> Iterator[str]:
-    yield "\\data\\\n" + "".join(f"ngram {n}={size}\n" for n, size in enumerate(table.sizes, 1))
-    vocabulary, first = np.array(table.vocabulary, object), 1
-    for length, size in enumerate(table.sizes, 1):
-        yield f"\n\\{length}-grams:\n"
-        for low in range(first, first + size, _BLOCK):
-            nodes = walk = np.arange(low, min(low + _BLOCK, first + size))
-            columns = [(table.log_prob[nodes] / _LN10).tolist()]
-            for _ in range(length):
-                columns.insert(1, vocabulary[table.word[walk]].tolist())
-                walk = table.context[walk]
-            line = "%.6f\t" + " ".join(["%s"] * length)
-            if length < table.order:
-                columns.append((table.backoff[nodes] / _LN10).tolist())
-                line += "\t%.6f"
-            yield "\n".join(map(line.__mod__, zip(*columns))) + "\n"
-        first += size
-    yield "\n\\end\\\n"
+@kernel
+def _lines(
+    nodes: tuple[Array, ...], spellings: Array, edges: Array, first: int, stop: int, length: int, backs_off: bool
+) -> Array:
+    """The entries of these nodes, which are n-grams of one length."""
+    context, word, log_prob, backoff = nodes
+    span = range(first, stop)
+    words, size = np.empty((len(span), length), np.int32), len(span) * (2 * LONGEST_NUMBER + length)
+    for row, node in enumerate(span):
+        for place in range(length - 1, -1, -1):
+            words[row, place] = word[node]
+            size += edges[word[node] + 1] - edges[word[node]]
+            node = context[node]
+    out, at = np.empty(size, np.uint8), 0
+    for row, node in enumerate(span):
+        at = put_fixed(out, at, log_prob[node] / _LN10, _DECIMALS)
+        for place in range(length):
+            out[at] = _SPACE if place else _TAB
+            at = put_bytes(out, at + 1, spellings, edges[words[row, place]], edges[words[row, place] + 1])
+        if backs_off:
+            out[at] = _TAB
+            at = put_fixed(out, at + 1, backoff[node] / _LN10, _DECIMALS)
+        out[at] = _NEWLINE
+        at += 1
+    return out[:at]
 
 
 def write_arpa(table: NgramTable, path: PathLike) -> None:
+    nodes, spellings = (table.context, table.word, table.log_prob, table.backoff), packed(table.vocabulary)
     with write_bytes(path) as stream:
-        for block in _blocks(table):
-            stream.write(block.encode())
+        stream.write(b"\\data\\\n" + b"".join(b"ngram %d=%d\n" % entry for entry in enumerate(table.sizes, 1)))
+        first = 1
+        for length, size in enumerate(table.sizes, 1):
+            stream.write(b"\n\\%d-grams:\n" % length)
+            for low in range(first, first + size, _BLOCK):
+                stream.write(
+                    _lines(nodes, *spellings, low, min(low + _BLOCK, first + size), length, length < table.order)
+                )
+            first += size
+        stream.write(b"\n\\end\\\n")
 
 
 def _entries(path: PathLike) -> Iterator[tuple[int, tuple[str, ...], float, float]]:

@@ -16,13 +16,39 @@ import numpy as np
 from prosody.lm import END, START, UNKNOWN
 from prosody.lm.arpa import NEVER_LOG10
 from prosody.lm.table import MAX_ORDER, NgramTable
-from prosody.plumbing.arrays import Array, find_sorted
+from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.kernels import kernel
 
 MAX_NGRAMS = 20_000_000
 _BLOCK = 4_000_000  # tokens
+_TOGETHER = 64  # searches that go step by step side by side, so that their waits for memory overlap
 _UNKNOWN, _START, _END, _FIRST_WORD = range(4)  # ids
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)  # for text too small or too regular to estimate them from
+
+
+@kernel
+def _find(known: Array, keys: Array) -> Array:
+    """Only the n-grams of a key's own context are searched."""
+    contexts = (known[-1] >> 32) + 1 if len(known) else 0
+    starts = np.zeros(contexts + 1, np.int64)
+    for key in known:
+        starts[(key >> 32) + 1] += 1
+    starts, found = starts.cumsum(), np.full(len(keys), -1)
+    low, size = np.zeros(_TOGETHER, np.int64), np.zeros(_TOGETHER, np.int64)
+    for first in range(0, len(keys) if len(known) else 0, _TOGETHER):
+        some = keys[first : first + _TOGETHER]
+        for row, key in enumerate(some):
+            context = min(max(key >> 32, 0), contexts - 1)
+            low[row], size[row] = starts[context], starts[context + 1] - starts[context]
+        while size.max() > 1:
+            for row, key in enumerate(some):
+                half = size[row] >> 1
+                low[row] += half * (known[low[row] + half] <= key)
+                size[row] -= half
+        for row, key in enumerate(some):
+            found[first + row] = low[row] if known[low[row]] == key else -1
+    return found
 
 
 @dataclass
@@ -42,7 +68,8 @@ class _Order:
         return self.keys & 0xFFFFFFFF
 
     def find(self, keys: Array) -> Array:
-        return find_sorted(self.keys, keys)
+        """Each key's index, or -1."""
+        return _find(self.keys, keys)
 
 
 class _Nodes(NamedTuple):

@@ -1,11 +1,13 @@
 """Reading and writing sets of lattices, whole and damaged."""
 
+import io
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from small_lattices import VOCABULARY, lattices, total, weights
 
+from prosody.lattice import look_ahead
 from prosody.lattice.archive import Archive
 from prosody.lattice.jobs import best_paths
 from prosody.lattice.symbols import Symbols
@@ -98,3 +100,10 @@ def test_a_saved_tensor_file_cannot_run_code(cli):
 
     torch.save({"arcs": Trap()}, "trap.pt")
     assert "mkdir" in cli("lattice", "convert", "trap.pt", "out").err and not Path("ran").exists()
+
+
+@pytest.mark.parametrize("chunk", range(1, 12))
+def test_a_text_lattice_ends_at_its_blank_line_wherever_a_read_ends(monkeypatch, chunk):
+    monkeypatch.setattr(look_ahead, "_CHUNK", chunk)
+    buffer = look_ahead.LookAhead("in", io.BytesIO(b"0 1 a\n   1\n \r\n\n0\r\n1"))
+    assert [buffer.paragraph() for _ in range(4)] == [b"0 1 a\n   1\n", b"", b"0\r\n1", b""]
