@@ -66,30 +66,28 @@ def segment_audio(size):
     return lambda: model.segment(words, audio=f"speech_{size}.wav")
 
 
-def encoder(size, dtype="float32"):
-    """The six-layer encoder on words alone, in windows of 64 that do not even overlap."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
+def encoder(size):
+    """The six-layer encoder with 8-bit weights in ONNX Runtime, on words alone, in windows that do not even overlap."""
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
 
-    torch.set_num_threads(1)
-    name, calls = "sentence-transformers/all-MiniLM-L6-v2", prosody.read(f"words_{size}.ctm")
-    tokenizer, network = (
-        AutoTokenizer.from_pretrained(name),
-        AutoModel.from_pretrained(name).eval().to(getattr(torch, dtype)),
-    )
+    from prosody.plumbing.onnx_session import open_network
+
+    name, calls = "Xenova/all-MiniLM-L6-v2", prosody.read(f"words_{size}.ctm")
+    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json"))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    network = open_network(Path(hf_hub_download(name, "onnx/model_quantized.onnx")))
 
     def call():
         for each in calls:
-            ids = torch.tensor(tokenizer(" ".join(each.words), verbose=False)["input_ids"])
-            with torch.inference_mode():
-                for batch in torch.nn.functional.pad(ids, (0, -len(ids) % 64)).view(-1, 64).split(16):
-                    network(batch)
+            ids = np.array(tokenizer.encode(" ".join(each.words)).ids)
+            windows = np.pad(ids, (0, -len(ids) % 64)).reshape(-1, 64)
+            for batch in np.split(windows, range(16, len(windows), 16)):
+                masks = {"attention_mask": np.ones_like(batch), "token_type_ids": np.zeros_like(batch)}
+                network.run(None, {"input_ids": batch, **masks})
 
     return call
-
-
-def encoder_bfloat16(size):
-    return encoder(size, "bfloat16")
 
 
 def stream(size):

@@ -13,6 +13,8 @@ import prosody
 from prosody.acoustics.audio import read_samples
 from prosody.formats.rows import concatenate
 from prosody.lattice.archive import Archive
+from prosody.lattice.chains import with_frames
+from prosody.lattice.graph import packed_frames
 from prosody.lattice.symbols import Symbols
 from prosody.recipe.cuts import write_cuts
 from prosody.recipe.datasets import DataFolder
@@ -21,10 +23,19 @@ from prosody.transcripts.transcript import AudioSource
 
 ROOT = Path(__file__).parents[2]
 GERMAN = ROOT / "egs/german/exp"
+FOLDER = ROOT / "tools/benchmark"
 RATE = 16000
 
 
+def run_recipe(corpus, last_stage, result):
+    """The path of its result."""
+    if not (path := ROOT / "egs" / corpus / result).exists():
+        subprocess.run([ROOT / "run.sh", "--corpus", corpus, "--stop-stage", str(last_stage)], check=True)
+    return path
+
+
 def data(corpus, condition, *parts):
+    run_recipe(corpus, 3, "data/test")
     folders = (DataFolder(ROOT / "egs" / corpus / "data" / part) for part in parts)
     return [transcript for folder in folders for transcript in folder.transcripts(DataSet(condition))]
 
@@ -58,14 +69,9 @@ def make_speech(folder):
 
 
 def make_words(folder):
-    calls, model = data("earnings", "asr", "test", "dev"), prosody.load_model("en-fast")
+    calls = data("earnings", "asr", "test", "dev")
     for size, chosen in (("short", [calls[0].take(slice(30))]), ("long", calls)):
         prosody.write(list(map(bare, chosen)), folder / f"words_{size}.ctm")
-        prosody.write(chosen, folder / f"reference_{size}.rttm")
-        prosody.write(model.segment(chosen), folder / f"hypothesis_{size}.rttm")
-    openings = [call.take(slice(1000)) for call in calls]  # md-eval takes many minutes on whole calls
-    prosody.write(openings, folder / "reference_openings.rttm")
-    prosody.write(model.segment(openings), folder / "hypothesis_openings.rttm")
     prosody.write([bare(calls[0].take(slice(2000)))], folder / "stream_long.ctm")
     prosody.write([bare(calls[0].take(slice(30)))], folder / "stream_short.ctm")
     prosody.write(
@@ -80,12 +86,51 @@ def make_words(folder):
     prosody.write(clips[:10_000], folder / "clips.ctm")
 
 
+def make_scoring(folder):
+    """The transcribers' words as the reference, and a recogniser's as the hypothesis."""
+    references = data("earnings", "ref", "test", "dev")
+    hypotheses = prosody.load_model("en-fast").segment(map(bare, data("earnings", "asr", "test", "dev")))
+    for size, seconds in (("short", 15), ("openings", 360), ("long", np.inf)):  # md-eval takes very long on whole calls
+        for name, calls in (("reference", references), ("hypothesis", hypotheses)):
+            openings = [
+                call.take(slice(np.count_nonzero(np.fmax.accumulate(np.nan_to_num(call.start)) < seconds)))
+                for call in calls
+            ]
+            prosody.write(openings[:1] if size == "short" else openings, folder / f"{name}_{size}.rttm")
+
+
+def make_text(folder):
+    articles = sorted(run_recipe("german", 0, "data/corpus/german_text").glob("*/*.txt"))
+    words = (re.findall(r"[^\W\d_]+", line) for path in articles for line in path.read_text().lower().splitlines())
+    lines = [" ".join(line) + "\n" for line in words if line]
+    for size, count in (("short", 2000), ("long", None)):
+        (folder / f"text_{size}.txt").write_text("".join(lines[:count]))
+
+
+def make_sphinx(folder):
+    """PocketSphinx's lattices as Kaldi's. Their frames get ids of a usual number of digits."""
+    from prosody.recognisers.sphinx import recognise
+
+    make("speech")
+    soundfile.write(folder / "minute.wav", soundfile.read(folder / "speech_long.wav", 60 * RATE)[0], RATE)
+    (folder / "sphinx").mkdir(exist_ok=True)
+    recognise("minute", "1", AudioSource(str(folder / "minute.wav")), folder / "sphinx")
+    archive, random, lattices = Archive(), np.random.default_rng(0), []
+    for lattice in archive.read(folder / "sphinx/lattices"):
+        length = (lattice := with_frames(lattice, 0.01)).frames.length
+        lattices.append(replace(lattice, frames=packed_frames(random.integers(1, 10_000, length.sum()), length)))
+    for size, copies in (("short", 1), ("long", 50)):
+        chosen = lattices[:1] if size == "short" else lattices
+        many = (replace(each, key=f"{each.key}-{n}") for n in range(copies) for each in chosen)
+        archive.write(many, folder / f"sphinx_{size}.ark", "kaldi")
+        subprocess.run(["lattice-copy", f"ark:sphinx_{size}.ark", f"ark,t:sphinx_{size}.txt"], cwd=folder, check=True)
+    archive.symbols.write(folder / "sphinx.words")
+
+
 def make_german(folder):
+    run_recipe("german", 4, "exp/hmm_words")
     sentences = (sentence for article in data("german", "ref", "train") for sentence in article.sentences())
     text = [re.findall(r"[^\W\d_]+", sentence.text.lower()) for sentence in sentences]
-    extra = (ROOT / "egs/german/data/prepared/extra_text.txt").read_text().lower()
-    (folder / "text_long.txt").write_text("".join(" ".join(line) + "\n" for line in text) + extra)
-    (folder / "text_short.txt").write_text("".join(" ".join(line) + "\n" for line in text[:2000]))
     words = [word.capitalize() for word in dict.fromkeys(word for line in text for word in line) if len(word) > 7]
     for size, count, lines in (("short", 10, 2), ("long", None, 10_000)):
         (folder / f"nouns_{size}.txt").write_text("\n".join(words[:count]))
@@ -99,6 +144,7 @@ def make_german(folder):
             folder / f"{name}_long.ark",
         )
         archive.symbols.write(folder / f"{name}.words")
+    make_grammar(folder)
 
 
 def make_grammar(folder):
@@ -118,9 +164,7 @@ def make_grammar(folder):
     subprocess.run(pipeline, shell=True, input=arpa, cwd=folder, check=True, stderr=subprocess.DEVNULL)
 
 
-def make_all(folder):
-    if not (folder / "made").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        for make in (make_speech, make_words, make_german, make_grammar):
-            make(folder)
-        (folder / "made").touch()
+def make(name):
+    if not (done := FOLDER / f"{name}.made").exists():
+        globals()[f"make_{name}"](FOLDER)
+        done.touch()
