@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -38,19 +38,20 @@ class EachRecording(Generic[Result]):
     """Apply a job to the channels of each recording of the inputs, with their audio and speakers.
 
     Iterating gives the results for a part of an input at a time, in order. A recording that fails, or one input of
-    several, is named and left out, and `status` becomes 1. If they all fail, that is an error. `workers` do the job
-    in place of this process, `options.jobs` at a time.
+    several, is named and left out, and `status` becomes 1. If they all fail, that is an error. `others` are inputs
+    after `options.input`. `workers` do the job in place of this process, `options.jobs` at a time.
     """
 
     def __init__(
         self,
         options: Namespace,
         job: Callable[[list[Transcript]], list[Result]],
+        others: Sequence[str] = (),
         workers: AbstractContextManager[Start] | None = None,
     ) -> None:
         self._options, self._workers = options, workers or in_this_process(job)
         self._ahead = _PARTS_AHEAD * options.jobs if workers else 0
-        self._paths = list(dict.fromkeys([options.input, *getattr(options, "others", ())]))
+        self._paths = list(dict.fromkeys([options.input, *others]))
         self.status = 0
         self._failures: list[tuple[str, ProsodyError]] = []
         self._homes: dict[str, str] = {}  # the input that has each recording

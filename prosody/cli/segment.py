@@ -54,6 +54,6 @@ def run(options: Namespace) -> int:
     workers = None
     if options.jobs > 1:
         workers = in_processes(partial(_workers_job, options.model, options.compounds, settings), options.jobs)
-    results = EachRecording(options, _job(model, options.compounds, settings), workers)
+    results = EachRecording(options, _job(model, options.compounds, settings), options.others, workers)
     formats.write_parts(results, options.output, format, **layout)
     return results.status
