@@ -136,6 +136,19 @@ def _sums_of_products(first: Array, second: Array, power: int, shift: int, edges
     return sums
 
 
+class Changes(NamedTuple):
+    """The heard activity without what changes more slowly than in `scale` frames, and its power near each frame."""
+
+    values: Array
+    power: Array
+    scale: int
+
+    @classmethod
+    def of(cls, heard: Array, scale: int = WORDS) -> "Changes":
+        values = _without_trend(heard, scale)
+        return cls(values, trend(values**2, scale), scale)
+
+
 class Peak(NamedTuple):
     offset: int  # frames
     score: float
@@ -144,12 +157,11 @@ class Peak(NamedTuple):
 class Agreement:
     """Of the words with the audio, for each offset: the frames by which the audio is later than the words."""
 
-    def __init__(self, spans: WordSpans, heard: Array, scale: int = WORDS) -> None:
-        self._heard = heard = _without_trend(heard, scale)
-        self._power = trend(heard**2, scale)
+    def __init__(self, spans: WordSpans, changes: Changes) -> None:
+        self._heard, self._power, scale = changes
         # The prediction starts just before the first word. Words that no offset brings near the audio are left out.
         self._origin = float(np.floor(spans.start.min() * FRAME_RATE)) - scale
-        most = 2 * len(heard) + _LEVEL_BLOCK
+        most = 2 * len(self._heard) + _LEVEL_BLOCK
         self._first, stop = (
             np.rint(np.minimum(times * FRAME_RATE - self._origin, most)).astype(np.int64)
             for times in (spans.start, spans.end)

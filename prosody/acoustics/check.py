@@ -4,7 +4,7 @@ import logging
 
 import numpy as np
 
-from prosody.acoustics.activity import NEAR, TURNS, Agreement, WordSpans, heard_activity
+from prosody.acoustics.activity import NEAR, TURNS, Agreement, Changes, WordSpans, heard_activity
 from prosody.acoustics.audio import open_audio
 from prosody.acoustics.fit import Fit, find_fit, in_audio_time, is_clearly_better
 from prosody.acoustics.pitch import FRAME_RATE, Tracks, track_audio
@@ -84,10 +84,8 @@ def _check_recording(transcript: Transcript, audio: AudioSource, tracks: Tracks,
     if fit.score >= _NO_AGREEMENT or fit.silent.mean() < _WORDS_IN_SILENCE or not _can_prove_wrong(transcript):
         return
     # Rough times follow the turns, though not the words.
-    if (
-        Agreement(WordSpans.of(transcript), heard_activity(tracks), TURNS).best(within=_ROUGH_OFFSET).score
-        < _NO_AGREEMENT
-    ):
+    turns = Changes.of(heard_activity(tracks), TURNS)
+    if Agreement(WordSpans.of(transcript), turns).best(within=_ROUGH_OFFSET).score < _NO_AGREEMENT:
         raise ProsodyError(
             f"the speech in {audio.path} does not follow the words of {transcript.recording} at any offset, and "
             f"{fit.silent.mean():.0%} of them fall into its silences; check that it is the right audio, or leave it out"

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prosody.acoustics.activity import Agreement, WordSpans, heard_activity
+from prosody.acoustics.activity import Agreement, Changes, WordSpans, heard_activity
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
-from prosody.acoustics.silence import quiet_frames, to_frames
+from prosody.acoustics.silence import longest_runs, quiet_frames, to_frames
 from prosody.acoustics.vowels import vowel_agreement
 from prosody.plumbing.arrays import Array
 from prosody.transcripts.transcript import Seconds, Transcript
@@ -73,10 +73,10 @@ def _outside(start: Array, length: Seconds) -> Array:
 
 
 def _silent(spans: WordSpans, tracks: Tracks, offset: int) -> Array:
-    sounding = np.cumsum(np.append(False, ~quiet_frames(tracks)), dtype=np.int32)
     first = np.minimum(to_frames(spans.start + (offset - _SLACK) / FRAME_RATE), len(tracks.f0))
     stop = np.minimum(to_frames(spans.end + (offset + _SLACK) / FRAME_RATE), len(tracks.f0))
-    return (stop > first) & (sounding[stop] == sounding[first])
+    _, sounding = longest_runs(~quiet_frames(tracks), first, stop)
+    return (stop > first) & (sounding == 0)
 
 
 def _best_runs(gains: Array) -> Array:
@@ -112,7 +112,7 @@ def _is_likely(score: float, best_score: float, words: int, silent_share: float)
     return bool(words < _FEW_WORDS or score >= min(_LIKELY, _LIKELY_PER_ROOT_WORD * np.sqrt(words)))
 
 
-def _best_reading(spans: WordSpans, heard: Array) -> Agreement:
+def _best_reading(spans: WordSpans, heard: Changes) -> Agreement:
     """Pauses before the words look like pauses after them in later audio. So an offset must be clearly better."""
     agreements = [Agreement(reading, heard) for reading in spans.readings()]
     anywhere = max(agreements, key=lambda each: each.best().score)
@@ -124,7 +124,7 @@ def _best_reading(spans: WordSpans, heard: Array) -> Agreement:
 def find_fit(transcript: Transcript, tracks: Tracks) -> Fit:
     """The transcript must have times."""
     spans, frames = WordSpans.of(transcript), len(tracks.f0)
-    agreement = _best_reading(spans, heard_activity(tracks))
+    agreement = _best_reading(spans, Changes.of(heard_activity(tracks)))
     lag, score = agreement.best(within=_TOLERANCE)
     best_lag, best_score = agreement.best()
     offset = 0.0

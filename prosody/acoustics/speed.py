@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosody.acoustics.activity import Agreement, WordSpans, heard_activity
+from prosody.acoustics.activity import Agreement, Changes, WordSpans, heard_activity
 from prosody.acoustics.fit import beats_chance, is_clearly_better
 from prosody.acoustics.pitch import FRAME_RATE, Tracks
 from prosody.transcripts.transcript import Transcript
@@ -24,7 +24,8 @@ def find_time_factor(transcript: Transcript, tracks: Tracks, score_as_is: float)
     def score(factor: float, seconds: float) -> float:
         scaled = spans.scaled(factor)
         end = scaled.start.min() + seconds
-        return Agreement(scaled.until(end), heard[: int((max(end, 0) + _LEEWAY) * FRAME_RATE)]).best().score
+        changes = Changes.of(heard[: int((max(end, 0) + _LEEWAY) * FRAME_RATE)])
+        return Agreement(scaled.until(end), changes).best().score
 
     length, seconds = len(heard) / FRAME_RATE, _EXCERPT
     speeds = np.exp(np.arange(np.log(_SLOWEST), np.log(_FASTEST), _SMEAR / seconds))
