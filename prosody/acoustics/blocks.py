@@ -1,7 +1,6 @@
 """Turning audio of any length into frames, half a minute at a time."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -17,27 +16,31 @@ _BLOCK, _MARGIN = 30, 1  # seconds; the margin lets filters and the best path se
 Analysis = Callable[[Array, int], Array]
 
 
-def _stacked(rows: dict[int, bytearray], dtype: np.dtype) -> Array:
-    """Each row is freed once it is copied, so that the frames are never held twice."""
-    stacked = np.empty((len(rows), len(rows[0]) // dtype.itemsize), dtype)
-    for number in range(len(stacked)):
-        stacked[number] = np.frombuffer(rows.pop(number), dtype)
-    return stacked
-
-
-def _in_blocks(read: Callable[[int], Array], rate: int, analyse: Analysis) -> Array:
-    samples = read((_BLOCK + 2 * _MARGIN) * rate)
-    skip, rows = 0, defaultdict[int, bytearray](bytearray)
+def _blocks(read: Callable[[int], Array], rate: int, analyse: Analysis) -> Iterator[Array]:
+    samples, skip = read((_BLOCK + 2 * _MARGIN) * rate), 0
     while True:
         if not np.isfinite(samples.sum()):
             raise ProsodyError("the audio has samples that are not finite numbers")
         more = read(_BLOCK * rate)
-        frames = analyse(samples, rate)[:, skip : (_BLOCK + _MARGIN) * FRAME_RATE if len(more) else None]
-        for number, row in enumerate(frames):
-            rows[number] += row.tobytes()
+        yield analyse(samples, rate)[:, skip : (_BLOCK + _MARGIN) * FRAME_RATE if len(more) else None]
         if not len(more):
-            return _stacked(rows, frames.dtype)
+            return
         samples, skip = np.concatenate([samples[_BLOCK * rate :], more]), _MARGIN * FRAME_RATE
+
+
+def _in_blocks(read: Callable[[int], Array], rate: int, analyse: Analysis, samples: int | None) -> Array:
+    """If the number of samples is known, the frames are never held twice."""
+    blocks = _blocks(read, rate, analyse)
+    frames = next(blocks)
+    used, expected = frames.shape[1], (samples or 0) * FRAME_RATE // rate + 1
+    for block in blocks:
+        stop = used + block.shape[1]
+        if stop > frames.shape[1]:
+            larger = np.empty((len(frames), expected if stop <= expected else 2 * stop), frames.dtype)
+            larger[:, :used] = frames[:, :used]
+            frames = larger
+        frames[:, used:stop], used = block, stop
+    return frames[:, :used]
 
 
 def analyse_samples(samples: Array, rate: int, analyse: Analysis) -> Array:
@@ -50,7 +53,7 @@ def analyse_samples(samples: Array, rate: int, analyse: Analysis) -> Array:
         taken, rest = rest[:count], rest[count:]
         return taken
 
-    return _in_blocks(read, rate, analyse)
+    return _in_blocks(read, rate, analyse, len(rest))
 
 
 def analyse_audio(source: AudioSource, analyse: Analysis) -> Array:
@@ -61,4 +64,4 @@ def analyse_audio(source: AudioSource, analyse: Analysis) -> Array:
             advance(len(samples) // sound.rate)
             return samples
 
-        return _in_blocks(read, sound.rate, analyse)
+        return _in_blocks(read, sound.rate, analyse, sound.frames)

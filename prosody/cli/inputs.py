@@ -15,7 +15,7 @@ from prosody.cli.workers import Outcome, Start, in_this_process
 from prosody.formats import read_parts
 from prosody.formats.rttm import Turn, read_turns
 from prosody.plumbing.errors import ProsodyError
-from prosody.plumbing.progress import counting, erase_progress
+from prosody.plumbing.progress import counting, make_room_for_results
 from prosody.transcripts.transcript import Transcript, by_recording
 
 Result = TypeVar("Result")
@@ -130,10 +130,10 @@ class EachRecording(Generic[Result]):
                     except ProsodyError as error:
                         failures.append((name, error))
                     advance(0 if by_files else words)
-                advance(by_files and part.opens_input)
                 if succeeded or not failures:
-                    erase_progress()
+                    make_room_for_results()
                     yield results
+                advance(1 if by_files and part.opens_input else 0)
         for name, failure in failures if succeeded else failures[:-1]:
             complain(f"{failure} ({name} is left out)")
         if failures and not succeeded:

@@ -45,3 +45,8 @@ def erase_progress() -> None:
     """Before anything else is printed. The bar comes back at its next step."""
     if _is_shown.get():
         print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
+
+
+def make_room_for_results() -> None:
+    if _is_shown.get() and sys.stdout.isatty():
+        erase_progress()
