@@ -4,11 +4,7 @@ import logging
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
-from prosody import formats
-from prosody.acoustics.sources import AudioIndex
-from prosody.applying.model import load_model
 from prosody.formats.segments import read_segments
-from prosody.lattice import jobs
 from prosody.lattice.archive import Archive
 from prosody.lattice.graph import Lattice
 from prosody.lattice.surroundings import Places, audio_lengths
@@ -16,6 +12,7 @@ from prosody.lattice.symbols import Symbols
 from prosody.lm import BOUNDARY_TOKEN
 from prosody.lm.arpa import read_arpa
 from prosody.plumbing.errors import ProsodyError
+from prosody.plumbing.progress import counted
 
 _log = logging.getLogger("prosody")
 
@@ -56,7 +53,7 @@ def _write(archive: Archive, lattices: Iterable[Lattice], options: Namespace) ->
         if archive.wrote_ids and not options.words_out and set(archive.symbols.added) - {BOUNDARY_TOKEN}:
             raise ProsodyError("the output has word ids that no table explains; pass --words-out")
 
-    archive.write(spelling_kept(lattices), options.output, options.format)
+    archive.write(counted(spelling_kept(lattices), "lattices"), options.output, options.format)
     if options.words_out:
         archive.symbols.write(options.words_out)
     elif archive.wrote_ids and archive.symbols.added:
@@ -71,6 +68,10 @@ def convert(options: Namespace) -> None:
 
 
 def segment(options: Namespace) -> None:
+    from prosody.acoustics.sources import AudioIndex
+    from prosody.applying.model import load_model
+    from prosody.lattice import jobs
+
     if options.old_lm and not options.rescore:
         raise ProsodyError("--old-lm is for --rescore")
     archive = _archive(options)
@@ -119,6 +120,11 @@ def recompose(options: Namespace) -> None:
 
 
 def best_path(options: Namespace) -> None:
+    from prosody import formats
+    from prosody.lattice import jobs
+
     archive, format = _archive(options), formats.output_format(options.output, options.format)
-    transcripts = jobs.best_paths(archive.read(options.input), archive.symbols, _places(archive), options.language)
+    transcripts = jobs.best_paths(
+        counted(archive.read(options.input), "lattices"), archive.symbols, _places(archive), options.language
+    )
     formats.write(transcripts, options.output, format)
