@@ -38,7 +38,7 @@ OWN = "its own"
 
 def _systems(model: Model, inputs: list[Transcript]) -> Iterator[tuple[str, list[Transcript]]]:
     bare, has_audio = list(map(inputs_of, inputs)), any(channel.audio for channel in inputs)
-    if has_marks := any(one.words != other.words for one, other in zip(inputs, bare)):
+    if has_marks := any(inputs_of(one, is_recognised=True).words != other.words for one, other in zip(inputs, bare)):
         yield OWN, model.segment(inputs, input_marks="keep")
         yield "ours", model.segment(inputs)
     if has_marks and has_audio:

@@ -15,7 +15,7 @@ from prosody.plumbing.errors import ProsodyError
 from prosody.recipe.cuts import cut_id, read_records, validated, write_cuts, write_manifest
 from prosody.recipe.layout import INPUTS, LABELS
 from prosody.transcripts.transcript import Transcript, by_recording
-from prosody.transcripts.words import split_marks
+from prosody.transcripts.words import CLOSERS, split_marks
 
 Labels = dict[str, Any]
 
@@ -23,7 +23,7 @@ Labels = dict[str, Any]
 def inputs_of(labelled: Transcript, is_recognised: bool = False) -> Transcript:
     """Words with their times. They are bare, unless their marks are a recogniser's own. A speaker stays only if the
     whole channel is theirs, which tells no boundary."""
-    keeps_marks = is_recognised and any(split_marks(word)[1] for word in labelled.words)
+    keeps_marks = is_recognised and any(split_marks(word)[1].strip(CLOSERS) for word in labelled.words)
     bare = {word: word if keeps_marks else split_marks(word)[0].lower() for word in set(labelled.words)}
     has_one_speaker = len(set(labelled.speakers or [])) == 1
     return Transcript(

@@ -2,6 +2,8 @@
 
 from local.prepare_earnings import read_nlp
 from local.prepare_podcasts import prepare as prepare_podcasts
+from prosody.recipe.separation import inputs_of
+from prosody.transcripts.transcript import Transcript
 
 
 def test_a_titles_dot_ends_no_sentence(tmp_path):
@@ -21,3 +23,10 @@ def test_places_where_a_podcast_trails_off_have_no_label(tmp_path):
         "was",
     ]
     assert [word for word, ends in zip(episode.words, episode.boundaries) if ends] == ["twice.", "you...?", "Right."]
+
+
+def test_only_a_recognisers_own_marks_stay_among_the_inputs():
+    marked, bare = Transcript.from_words("Hello, Ann."), Transcript.from_words("THE STUDENTS' ROOM")
+    assert inputs_of(marked, is_recognised=True).words == ["Hello,", "Ann."]
+    assert inputs_of(marked).words == ["hello", "ann"]
+    assert inputs_of(bare, is_recognised=True).words == ["the", "students", "room"]

@@ -1,4 +1,4 @@
-# Rebuilds the packaged models from the other recipes' data. No corpus here is non-commercial.
+# Builds `en` and `en-fast` from the other recipes' data, on a GPU. No corpus here is non-commercial.
 train_on: [earnings/ref, earnings/asr, interviews/ref, interviews/asr, icsi/ref]
 tune_on: [earnings/asr, earnings/ref+no_times, interviews/ref, interviews/asr, podcasts/ref, speeches/ref]
 test_on:
@@ -96,6 +96,11 @@ models:
         icsi/ref: 0.2
         podcasts/ref: 0.5
         read_speech/ref: 0.6
+  without_interviews:
+    <<: *student
+    train_on: [ami/ref, earnings/ref, earnings/asr, "generated/ref:en", podcasts/ref, speeches/ref]
+    tune_on: [earnings/asr, podcasts/ref, speeches/ref]
+    ablation: true
   tiny:
     <<: *student
     encoder: neural

@@ -1,4 +1,4 @@
-# Rebuilds the packaged `multi` from the other recipes' data. No corpus that it trains on is non-commercial.
+# Builds `multi` from the other recipes' data, on a GPU. No corpus that it trains on is non-commercial.
 language: de
 train_on: ["timed_speech/ref:cs", "timed_speech/ref:fr", earnings/asr]
 tune_on:

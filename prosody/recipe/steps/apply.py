@@ -59,7 +59,7 @@ def plan(options: Namespace, config: Config) -> step.Work:
 def main() -> int:
     parser = step.parser_for(__doc__)
     parser.add_argument("test", type=Path, help="from make_subset.sh")
-    parser.add_argument("models", type=Path, nargs="+", help="model folders, or packaged models' names")
+    parser.add_argument("models", nargs="+", help="model folders, or packaged models' names")
     parser.add_argument("--data-set", default=REFERENCE, metavar="NAME", help="such as asr or ami/ref (default: ref)")
     return step.run(parser, plan)
 
