@@ -90,6 +90,7 @@ class Language:
     fillers: frozenset[str] = frozenset()
     binding: frozenset[str] = frozenset()
     leaning: frozenset[str] = frozenset()
+    unstressed: frozenset[str] = frozenset()
     clause_openers: frozenset[str] = frozenset()
     set_off: frozenset[str] = frozenset()
     wh_words: frozenset[str] = frozenset()

@@ -45,6 +45,11 @@ leaning: [
   "it's", may, might, must, nor, not, or, shall, she, should, that, these, they, "they're", those, very, was, we,
   "we'll", "we're", "we've", were, when, where, whether, which, while, who, whose, will, would, "you're",
 ]
+# The function words that neither of those lists has. The packaged event detectors were trained with all three.
+unstressed: [
+  being, did, do, does, "he'd", "he'll", "he's", her, him, it, me, "she'd", "she'll", "she's", so, some, "that's", them,
+  there, "there's", "they'd", "they'll", "they've", this, up, us, "we'd", what, you, "you'd", "you'll", "you've",
+]
 # A line may well start with these, and a comma before them stays when a filler goes.
 clause_openers: [
   although, and, because, but, especially, including, or, particularly, so, though, unless, whereas, which, while, who,
