@@ -1,4 +1,8 @@
-"""The Berlin Database of Emotional Speech: each syllable with the stress that listeners perceived, 0 to 3."""
+"""The Berlin Database of Emotional Speech: each syllable with the stress that listeners perceived, 0 to 3.
+
+It also hands on LibriSpeech's automatic prominence labels, for local/events/label_prominence.sh. They are the file
+data/test.txt of https://github.com/Helsinki-NLP/prosody, put beside LibriSpeech as helsinki_prominence_test.txt.
+"""
 
 from pathlib import Path
 
@@ -6,6 +10,7 @@ import numpy as np
 
 from local.events.facts import FACTS, Facts, facts_as_json
 from prosody.acoustics.sources import with_audio
+from prosody.plumbing.files import read_text
 from prosody.recipe.prepare import Corpus
 from prosody.transcripts.transcript import Transcript
 
@@ -31,9 +36,10 @@ def read_syllables(path: Path) -> Transcript:
     return Transcript.from_words(syllables, starts, ends, path.stem, annotations=annotations)
 
 
-def prepare(folder: Path) -> Corpus:
+def prepare(folder: Path, librispeech: Path) -> Corpus:
     heard = {path.stem for path in folder.glob("wav/*")}
     paths = [path for path in sorted(folder.glob("labsilb/*.labsilb")) if path.stem in heard]
     facts = {path.stem: Facts("emodb", speaker=path.stem[_SPEAKER], sentence=path.stem[_SENTENCE]) for path in paths}
     clips = with_audio(list(map(read_syllables, paths)), folder / "wav")
-    return Corpus(clips, files={FACTS: facts_as_json(facts)})
+    prominence = read_text(librispeech / "helsinki_prominence_test.txt")
+    return Corpus(clips, files={FACTS: facts_as_json(facts), "prominence.txt": prominence})

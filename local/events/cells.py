@@ -25,7 +25,11 @@ def _groups(facts: Sequence[Facts], is_tested: Array, fact: str, count: int) -> 
 
 def cells(facts: Sequence[Facts], is_tested: Array, spec: DetectorSpec) -> Iterator[Cell]:
     """Speaker group i is tested on the sentence groups i + `spec.cells`, by a model that has met neither.
-    A clip that is never tested is always trained on."""
+    A clip that is never tested is always trained on. A part of the corpus' split is a single cell."""
+    if spec.hold_out in ("dev", "test"):
+        is_held_out = is_tested & np.array([own.part == spec.hold_out for own in facts])
+        yield Cell(train=~is_held_out, test=is_held_out)
+        return
     speaker_groups, sentence_groups = spec.folds
     speakers = _groups(facts, is_tested, spec.hold_out, speaker_groups)
     sentences = _groups(facts, is_tested, "sentence", sentence_groups)

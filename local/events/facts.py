@@ -9,6 +9,7 @@ from prosody.plumbing.files import read_text
 from prosody.plumbing.records import Record, checked, plain
 
 FACTS = "labels.json"
+UNKNOWN = -1  # as the label of a unit
 
 
 class Facts(Record, frozen=True, omit_defaults=True):
@@ -19,6 +20,7 @@ class Facts(Record, frozen=True, omit_defaults=True):
     focus: bool | None = None  # whether any word is emphasised
     timed: bool = True  # whether the marks on its words have times
     tune: str | None = None
+    part: str = "train"  # `dev` or `test`, where the corpus has a split
 
 
 def facts_as_json(facts: Mapping[str, Facts]) -> str:

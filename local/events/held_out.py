@@ -27,6 +27,7 @@ class Decision(Record, frozen=True, array_like=True):
 class HeldOut(Record, frozen=True):
     decisions: list[Decision]
     probe: dict[str, float]  # R² by measure, if it was asked for
+    rules: dict[str, list[int]] = msgspec.field(default_factory=dict)  # what each says of the same units
 
     @classmethod
     def read(cls, folder: Path) -> "HeldOut":

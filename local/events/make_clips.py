@@ -1,7 +1,7 @@
 """List the clips that an event recipe learns from and tests on, with what is known of each.
 
 Detectors are cross-validated, so a corpus with labels.json gives all its clips. One without it is a sentence recipe's:
-each recording is then a speaker, and the test data is left out.
+each recording is then a speaker, and keeps its part of the split.
 
 example:
   local/events/make_clips.sh --borrow focus=../focus/data data/prepared data/aligned data/clips
@@ -41,7 +41,7 @@ def _facts(prepared: Path) -> dict[str, Facts]:
         return read_facts(prepared / FACTS)
     parts = layout.read_split(step.require(prepared / layout.SPLIT, layout.PREPARE))
     corpus = layout.About.read(prepared).corpus
-    return {recording: Facts(corpus, speaker=recording) for recording, part in parts.items() if part != "test"}
+    return {recording: Facts(corpus, speaker=recording, part=part) for recording, part in parts.items()}
 
 
 def plan(options: Namespace, config: Config) -> step.Work:

@@ -19,6 +19,7 @@ from local.events.results import write_results
 from local.events.specs import detector_specs
 from prosody.events.detector import NO_EVENT
 from prosody.plumbing.arrays import Array
+from prosody.plumbing.files import read_text
 from prosody.recipe import step
 from prosody.recipe.config import Config
 from prosody.scoring.intervals import bootstrap
@@ -70,6 +71,7 @@ def _sections(detectors: Sequence[_Scored]) -> Iterator[str]:
         if decisions := held_out.decisions:
             if title not in tables:
                 tables[title] = [_row("majority", decisions, [decision.majority for decision in decisions])]
+                tables[title] += [_row(f"rule: {rule}", decisions, said) for rule, said in held_out.rules.items()]
             tables[title].append(_row(name, decisions, [decision.said for decision in decisions]))
         if held_out.probe:
             probes[name] = held_out.probe
@@ -85,17 +87,19 @@ def plan(options: Namespace, config: Config) -> step.Work:
     titles = {name: spec.table for name, spec in detector_specs(config).items()}
     detectors = [_Scored(path.name, titles.get(path.name) or _UNTITLED, path) for path in options.detectors]
     notes = [f"{config.corpus.note}\n"] if config.corpus.note else []
+    further = [step.require(folder / "results.md", "7 (train the detectors)") for folder in options.tables]
 
     def make(output: step.Output) -> None:
-        write_results(output.folder, [*_sections(detectors), *notes])
+        write_results(output.folder, [*_sections(detectors), *map(read_text, further), *notes])
 
     shown = [(detector.name, detector.title) for detector in detectors]
-    return step.Work(make, list(map(held_out_file, options.detectors)), [shown, notes])
+    return step.Work(make, [*map(held_out_file, options.detectors), *further], [shown, notes])
 
 
 def main() -> int:
     parser = step.parser_for(__doc__)
     parser.add_argument("detectors", type=Path, nargs="+", help="from train_detector.sh")
+    parser.add_argument("--tables", type=Path, action="append", default=[], metavar="DIR", help="add its results.md")
     return step.run(parser, plan)
 
 

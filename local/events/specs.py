@@ -12,7 +12,7 @@ from prosody.recipe.config import Config, data_sets
 from prosody.recipe.set_names import REFERENCE, DataSet
 
 _NAME = re.compile(r"\w[\w+-]*")
-_RESERVED = ("final", "gmm", "log", "results")
+_RESERVED = ("calibrated", "final", "gmm", "log", "results")
 _SHORTEST_FOR_CNN = 18  # frames that its two kernels span
 
 
@@ -22,11 +22,14 @@ class DetectorSpec(Record, frozen=True):
     settings: DetectorSettings = DetectorSettings()
     train_on: Annotated[tuple[DataSet, ...], Meta(min_length=1)] = (DataSet(REFERENCE),)
     test_on: tuple[DataSet, ...] = (DataSet(REFERENCE),)  # empty for a detector that is only to be used
-    hold_out: Literal["speaker", "language"] = "speaker"
+    hold_out: Literal["speaker", "language", "dev", "test"] = "speaker"  # the last two are parts of a split
     folds: tuple[Positive, Positive] = (5, 5)  # groups of speakers and of sentences
     cells: Annotated[tuple[Count, ...], Meta(min_length=1)] = (1, 2)  # 0 is kept for choosing designs
     repeat: dict[str, Amount] = field(default_factory=dict)  # corpus: how often its units count in training
     use_as: Literal["accent", "phrase", "focus", "focus_utterance"] | None = None
+    jitter: bool = False
+    emphasise: dict[str, Count] = field(default_factory=dict)  # corpus: copies of each neutral clip
+    rules: bool = False
     probe: bool = False
     table: str = ""
 
@@ -57,12 +60,18 @@ def _conflict(spec: DetectorSpec, others: dict[str, DetectorSpec]) -> str | None
         return "a detector needs times and audio, so its data sets take neither +no_times nor +no_audio"
     if is_of_utterances and settings.target != "focus":
         return "the unit `utterance` has only the target `focus`"
+    if settings.unit != "word" and (settings.function_words or spec.jitter or spec.rules):
+        return "function_words, jitter and rules need the unit `word`"
+    if spec.emphasise and (settings.unit, settings.target) != ("pseudo-syllable", "focus"):
+        return "emphasise needs the unit `pseudo-syllable` and the target `focus`"
     if settings.cascade:
         below = others.get(settings.cascade)
         if not is_of_utterances:
             return "a cascade needs the unit `utterance`"
         if below is None or below.settings.unit == "utterance":
             return f"cascade names {settings.cascade}, which is no detector of words or syllables in the config"
+        if below.jitter or below.emphasise:
+            return f"a cascade reads each clip once, so {settings.cascade} can have neither jitter nor emphasise"
     if settings.network == "cnn" and not is_of_utterances and settings.frames < _SHORTEST_FOR_CNN:
         return f"a cnn needs at least {_SHORTEST_FOR_CNN} frames"
     if spec.probe and (is_of_utterances or settings.network == "bilstm"):

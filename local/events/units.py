@@ -8,19 +8,22 @@ from typing import NamedTuple
 import numpy as np
 
 from local.events.clips import Clip
+from local.events.facts import UNKNOWN
+from local.events.jitter import jittered
+from local.events.made_emphasis import emphasised
+from local.events.specs import DetectorSpec
 from prosody.acoustics.blocks import analyse_audio
 from prosody.acoustics.silence import to_frames
 from prosody.acoustics.spectrum import SONORITY, describe_block
 from prosody.events.detector import NO_EVENT
 from prosody.events.inputs import FEATURE_SETS, Samples, Utterance
-from prosody.events.settings import DetectorSettings
 from prosody.events.spoken import spoken_utterances
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.transcript import Transcript
 from prosody.transcripts.words import split_marks
 
-UNKNOWN, _EVENT = -1, 1
+_EVENT = 1
 _PHRASE_MARKS = frozenset(".,?!;:")
 
 
@@ -70,42 +73,59 @@ def utterance_label(clip: Clip) -> int:
 class _Piece(NamedTuple):
     samples: Samples
     labels: Array
+    place: Array
+    is_copy: bool = False
 
 
-def _pieces(clip: Clip, settings: DetectorSettings) -> Iterator[_Piece]:
+def _pieces(clip: Clip, spec: DetectorSpec, random: np.random.Generator) -> Iterator[_Piece]:
+    settings = spec.settings
     frames = analyse_audio(clip.audio, partial(describe_block, extra=FEATURE_SETS[settings.set].extra))
     whole = Utterance(frames)
     if settings.unit == "word":
         labels = _word_labels(clip.transcript, settings.target)
-        for utterance in spoken_utterances(clip.transcript, frames, by_sentence=False):
-            words = utterance.words(settings)
-            yield _Piece(words.samples, labels[words.rows])
+        for version in [clip.transcript, *(jittered(clip.transcript, random) if spec.jitter else [])]:
+            for utterance in spoken_utterances(version, frames, by_sentence=False):
+                words = utterance.words(settings)
+                yield _Piece(words.samples, labels[words.rows], words.rows, is_copy=version is not clip.transcript)
     elif settings.unit == "utterance":
-        yield _Piece(whole.whole(settings.set), np.array([utterance_label(clip)]))
+        yield _Piece(whole.whole(settings.set), np.array([utterance_label(clip)]), np.arange(1))
     elif len(whole.syllables):
-        yield _Piece(whole.syllable_samples(settings), _syllable_labels(clip, whole, settings.target))
+        labels = _syllable_labels(clip, whole, settings.target)
+        yield _Piece(whole.syllable_samples(settings), labels, np.arange(len(labels)))
+        for _ in range(spec.emphasise.get(clip.facts.corpus, 0) if clip.facts.focus is False else 0):
+            copy, is_strong = emphasised(whole, random)
+            if len(is_strong):
+                yield _Piece(copy.syllable_samples(settings), is_strong.astype(int), np.arange(len(is_strong)), True)
 
 
 @dataclass(frozen=True)
 class LabelledUnits:
-    """All the units of some clips: their inputs, their labels (or UNKNOWN), and the index of each one's clip."""
+    """All the units of some clips: their inputs, their labels (or UNKNOWN), the index of each one's clip, its place
+    in that clip, and whether it is from a copy that was made for training."""
 
     samples: Samples
     labels: Array
     clip: Array
+    place: Array
+    is_copy: Array
 
-    def rows_of(self, is_wanted: Array) -> Array:
+    def rows_of(self, is_wanted: Array, with_copies: bool = False) -> Array:
         """The labelled rows of some clips."""
-        return np.flatnonzero(is_wanted[self.clip] & (self.labels != UNKNOWN))
+        return np.flatnonzero(is_wanted[self.clip] & (self.labels != UNKNOWN) & (with_copies | ~self.is_copy))
 
 
-def labelled_units(clips: Sequence[Clip], settings: DetectorSettings) -> LabelledUnits:
-    pieces, clip_numbers = [], []
-    for number, clip in enumerate(clips):
-        for piece in _pieces(clip, settings):
-            pieces.append(piece)
-            clip_numbers += [number] * len(piece.labels)
-    if not pieces:
-        raise ProsodyError(f"no clip has a {settings.unit} with times and voice")
-    samples = Samples.stacked([piece.samples for piece in pieces])
-    return LabelledUnits(samples, np.concatenate([piece.labels for piece in pieces]), np.array(clip_numbers))
+def labelled_units(clips: Sequence[Clip], spec: DetectorSpec, seed: int) -> LabelledUnits:
+    random = np.random.default_rng(seed)
+    numbered = [(number, piece) for number, clip in enumerate(clips) for piece in _pieces(clip, spec, random)]
+    if not numbered:
+        raise ProsodyError(f"no clip has a {spec.settings.unit} with times and voice")
+    numbers, pieces = zip(*numbered)
+    samples, labels, places, are_copies = zip(*pieces)
+    sizes = list(map(len, labels))
+    return LabelledUnits(
+        Samples.stacked(samples),
+        labels=np.concatenate(labels),
+        clip=np.repeat(numbers, sizes),
+        place=np.concatenate(places),
+        is_copy=np.repeat(are_copies, sizes),
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from prosody.acoustics.check import placed_in_audio
 from prosody.acoustics.pitch import Tracks
 from prosody.acoustics.spectrum import describe_block
 from prosody.events.detector import NO_EVENT, Detector
+from prosody.events.function_words import are_function_words
 from prosody.events.inputs import FEATURE_SETS, Samples, cascade_samples
 from prosody.events.intonation import question_probability
 from prosody.events.spoken import SpokenUtterance, spoken_utterances, tracks_in
@@ -21,11 +22,14 @@ from prosody.plumbing import model_folder
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import PathLike
-from prosody.transcripts.transcript import Transcript
+from prosody.transcripts.transcript import AudioSource, Transcript
 
 EVENTS = ("accent", "phrase", "focus")
 SPAN_FLAGS = ("accent", "nuclear", "focus")
 _GROUP = 200  # utterances whose inputs are held at a time
+_WORDS_PER_FOCUS, _ALWAYS_ALLOWED = 20, 3  # at most one word in so many has focus, unless the speech is short
+
+Frames = Mapping[str | None, Array]  # the described frames, for each kind of extra rows that a detector needs
 
 
 def nuclear_accents(accent: Array, phrase: Array) -> Array:
@@ -41,6 +45,14 @@ def span_flags(transcript: Transcript, first: int, stop: int) -> dict[str, bool]
     """Whether the words of a span, such as a slot or a noun phrase, have an accent, a nuclear one, or the focus."""
     annotations = transcript.annotations or {}
     return {name: bool(annotations[name][first:stop].any()) for name in SPAN_FLAGS if name in annotations}
+
+
+def _are_likeliest(probability: Array) -> Array:
+    """Focus is what stands out in a voice, so a lively speaker has no more of it."""
+    allowed = max(len(probability) // _WORDS_PER_FOCUS, _ALWAYS_ALLOWED)
+    is_likeliest = np.zeros(len(probability), bool)
+    is_likeliest[np.argsort(-probability, kind="stable")[:allowed]] = True
+    return is_likeliest
 
 
 def _gate_of(event: str) -> str:
@@ -70,10 +82,7 @@ class Events:
         for transcript in transcripts:
             if transcript.audio is None or (len(transcript) and not transcript.has_times):
                 raise ProsodyError(f"marking accents in {transcript.recording} needs word times and --audio")
-            frames = {
-                extra: analyse_audio(transcript.audio, partial(describe_block, extra=extra))
-                for extra in set(map(self._extra_of, EVENTS))
-            }
+            frames = self.frames_of(transcript.audio)
             heard = placed_in_audio(transcript, tracks_in(next(iter(frames.values()))))
             results.append(replace(transcript, annotations=self.mark(heard, frames).annotations))
         return results
@@ -81,19 +90,32 @@ class Events:
     def _extra_of(self, event: str) -> str | None:
         return FEATURE_SETS[self.detectors[event].settings.set].extra
 
-    def mark(
-        self, transcript: Transcript, frames: Mapping[str | None, Array], events: Sequence[str] = EVENTS
-    ) -> Transcript:
-        """`frames` are the described frames for each kind of extra rows that a detector needs."""
+    def frames_of(self, audio: AudioSource) -> Frames:
+        extras = {self._extra_of(event) for event in EVENTS if event in self.detectors}
+        return {extra: analyse_audio(audio, partial(describe_block, extra=extra)) for extra in extras}
+
+    def mark(self, transcript: Transcript, frames: Frames, events: Sequence[str] = EVENTS) -> Transcript:
         spoken = {extra: list(spoken_utterances(transcript, own)) for extra, own in frames.items()}
-        columns: dict[str, Array] = {}
-        for name in events:
+
+        @cache
+        def detected(name: str) -> tuple[Array, Array]:
             utterances = spoken[self._extra_of(name)]
             probability, kind = np.zeros(len(transcript)), np.zeros(len(transcript), int)
             for first in range(0, len(utterances), _GROUP):
                 self._detect(name, utterances[first : first + _GROUP], probability, kind)
+            return probability, kind
+
+        columns: dict[str, Array] = {}
+        for name in events:
+            probability, kind = detected(name)
             learned = self.detectors[name].learned
+            if learned.calibration:
+                accent, _ = detected("accent")
+                weight = np.where(are_function_words(transcript), learned.calibration.function_word_weight, 1)
+                probability = probability * accent * weight
             columns[name] = probability > learned.threshold
+            if learned.calibration:
+                columns[name] &= _are_likeliest(probability)
             columns[f"{name}_prob"] = probability
             if learned.has_types:
                 columns[f"{name}_type"] = np.where(columns[name], kind, NO_EVENT)

@@ -19,6 +19,7 @@ class DetectorSettings(Record, frozen=True):
     duration: bool = False
     prominence: bool = False
     embeddings: bool = False
+    function_words: bool = False
     size: Positive = 100
     dropout: Share = 0.5
     epochs: Positive = 15
@@ -27,9 +28,17 @@ class DetectorSettings(Record, frozen=True):
     tune_threshold: bool = False
 
 
+class Calibration(Record, frozen=True):
+    """For running speech. A word's probability is multiplied by that of its accent, and a function word's by the
+    weight too. Only the likeliest few words of a channel are marked."""
+
+    function_word_weight: Share
+
+
 class Learned(Record, frozen=True):
     threshold: float = 0.5
     classes: Annotated[int, Meta(ge=2)] = 2  # no event, and each type of event
+    calibration: Calibration | None = None
 
     @property
     def has_types(self) -> bool:

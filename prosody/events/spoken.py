@@ -10,6 +10,7 @@ from prosody.acoustics.blocks import FRAME_RATE
 from prosody.acoustics.pitch import Tracks
 from prosody.acoustics.silence import quiet_frames, recover_pauses, to_frames
 from prosody.acoustics.spectrum import F0, LOUDNESS
+from prosody.events.function_words import are_function_words
 from prosody.events.inputs import Samples, Utterance
 from prosody.events.settings import DetectorSettings
 from prosody.features.timing import run_numbers
@@ -30,13 +31,15 @@ class Units(NamedTuple):
 
 @dataclass(frozen=True)
 class SpokenUtterance:
-    """An utterance with its words: their rows in the transcript, their frames within it, and their tokens."""
+    """An utterance with its words: their rows in the transcript, their frames within it, their tokens, and which
+    are function words."""
 
     utterance: Utterance
     rows: Array
     first: Array
     stop: Array
     tokens: list[str]
+    is_function_word: Array
 
     def _nearest_rows(self, frame: Array) -> Array:
         """The word that each frame is in, or is nearest."""
@@ -44,7 +47,12 @@ class SpokenUtterance:
         return self.rows[outside.argmin(axis=1)]
 
     def words(self, settings: DetectorSettings) -> Units:
-        return Units(self.utterance.samples(self.first, self.stop, self.tokens, settings), self.rows)
+        samples = self.utterance.samples(self.first, self.stop, self.tokens, settings)
+        if settings.function_words:
+            flags = np.pad(self.is_function_word, 1)
+            before, own, after = flags[:-2], flags[1:-1], flags[2:]
+            samples = samples._replace(extras=np.column_stack([samples.extras, before, own, after]))
+        return Units(samples, self.rows)
 
     def units(self, settings: DetectorSettings) -> Units | None:
         """The words or the pseudo-syllables, as the detector wants, if there are any."""
@@ -82,9 +90,12 @@ def spoken_utterances(transcript: Transcript, frames: Array, by_sentence: bool =
     rows = spoken_rows(transcript.words)
     rows = rows[is_heard[rows]]
     first, stop = to_frames(start[rows]), to_frames(np.maximum(start, end)[rows])
+    is_function_word = are_function_words(transcript)[rows]
     for run in _runs(first, stop, sentence[rows]):
         low = max(first[run].min() - _MARGIN, 0)
         utterance = Utterance(frames[:, low : stop[run].max() + _MARGIN])
         if utterance.frames[F0].any():
             tokens = [token_of(transcript.words[row]) for row in rows[run].tolist()]
-            yield SpokenUtterance(utterance, rows[run], first[run] - low, stop[run] - low, tokens)
+            yield SpokenUtterance(
+                utterance, rows[run], first[run] - low, stop[run] - low, tokens, is_function_word[run]
+            )

@@ -99,7 +99,7 @@ def test_a_tobi_corpus_trains_a_detector_that_marks_a_new_speakers_accents(recip
 
     final = recipe.folder / "exp/final"
     entry = model_folder.read_card(final)["detectors"]["accent"]
-    assert entry["settings"]["size"] == 16 and entry["learned"] == {"threshold": 0.5, "classes": 2}
+    assert entry["settings"]["size"] == 16 and entry["learned"] == {"threshold": 0.5, "classes": 2, "calibration": None}
 
     accents = synthesise(tmp_path / "new", 165, random)
     arguments = "annotate", "new.TextGrid", "--audio", "new.wav", "--model", "en-fast"
@@ -131,6 +131,7 @@ def test_a_wrong_setting_stops_the_recipe_before_any_work(recipe):
         ({"a": {"unit": "utterance", "target": "focus", "cascade": "b"}}, "cascade names b"),
         ({"a": {"use_as": "focus_utterance"}}, "needs a cascade"),
         ({"a": {"use_as": "accent"}, "b": {"use_as": "accent"}}, "b has use_as: accent too"),
+        ({"a": {"unit": "pseudo-syllable", "jitter": True}}, "need the unit `word`"),
         ({"final": {}}, "final cannot name a detector"),
     ],
 )
@@ -139,11 +140,18 @@ def test_wrong_settings_are_named(events_module, detectors, message):
         events_module("specs").detector_specs(load_config(last={"detectors": detectors}))
 
 
-@pytest.mark.parametrize("name", ["accents/conf/default.yaml", "accents/conf/tobi.yaml", "focus/conf/default.yaml"])
-def test_the_recipes_configs_are_sound(events_module, name):
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("accents/conf/default.yaml", {"accent", "phrase", "focus"}),
+        ("accents/conf/tobi.yaml", {"accent", "phrase"}),
+        ("focus/conf/default.yaml", {"focus", "focus_utterance"}),
+    ],
+)
+def test_the_recipes_configs_are_sound(events_module, name, expected):
     specs = events_module("specs").detector_specs(load_config([ROOT / "egs" / name]))
     used = {spec.use_as for spec in specs.values()} - {None}
-    assert used == ({"focus", "focus_utterance"} if name.startswith("focus") else {"accent", "phrase"})
+    assert used == expected
 
 
 def test_cells_hold_out_speakers_and_sentences_together(events_module):

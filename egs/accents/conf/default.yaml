@@ -1,11 +1,13 @@
 task: detectors
+stages: ../../../local/events/accent_stages.sh
 corpus:
   prepare: prepare_accents.py
-  folders: [emodb]
-  source: http://emodb.bilderbar.info
-  licence: CC0 (emodb), CC BY-SA 4.0 (SP2), CC BY 4.0 (interviews), freeware (Beneath a Steel Sky)
-  credit: Burkhardt et al. 2005 (emodb); Secujski et al. 2016 (SP2); Fareez et al. 2022; Revolution Software
-  note: No corpus here has phrase labels, so phrase boundaries are learned from, and scored on, punctuation.
+  folders: [emodb, librispeech_more]
+  source: http://emodb.bilderbar.info (local/prepare_accents.py describes the labels to add to LibriSpeech)
+  licence: CC0
+  credit: Burkhardt et al. 2005 (emodb)
+  note: LibriSpeech's labels are automatic. In the interviews, punctuation stands for phrase ends.
+tune_on: [interviews/ref, interviews/asr, interviews/whisper, read_speech/ref]  # running speech, where focus is rare
 detectors:
   duration_only: {table: &syllables "Accents on emodb's syllables", network: none, duration: true, frames: 100, epochs: 5}
   feedforward: {table: *syllables, network: feedforward, frames: 100}
@@ -16,21 +18,46 @@ detectors:
   cnn+prominence: &best {<<: *cnn, duration: true, prominence: true, probe: false}
   prominence: {<<: *best, network: none}
   types: {<<: *best, table: "Accent types on emodb: none, stress from 1, stress from 2", target: accent_type}
-  accent:
-    <<: *best
-    table: Accents on emodb, on pseudo-syllables found in the audio
-    unit: pseudo-syllable
-    train_on: [ref, focus/ref]
-    repeat: {steel_sky: 0.3}
-    size: 48
-    use_as: accent
-  phrase_duration_only: &phrase
-    table: Phrase boundaries in the interviews, by punctuation
-    target: phrase
-    train_on: [interviews/ref, "focus/ref:steel_sky"]
-    test_on: [interviews/ref]
-    folds: [3, 1]
-    network: none
+  accent: &words
+    table: Accents on LibriSpeech's words, by automatic labels
+    train_on: [read_speech/ref, ref]
+    test_on: [read_speech/ref]
+    hold_out: test  # designs are chosen with `dev`
+    rules: true
+    jitter: true
     duration: true
-    epochs: 4
-  phrase: {<<: *phrase, network: cnn, prominence: true, size: 48, epochs: 6, use_as: phrase}
+    prominence: true
+    function_words: true
+    frames: 100
+    size: 48
+    dropout: 0.3
+    epochs: 8
+    use_as: accent
+  accent_on_emodb: {<<: *words, table: *syllables, test_on: [ref], hold_out: speaker, rules: false, use_as: null}
+  phrase: &phrase
+    <<: *words
+    table: Phrase ends on LibriSpeech's words, by automatic labels
+    target: phrase
+    train_on: [read_speech/ref, interviews/ref]
+    epochs: 6
+    use_as: phrase
+  phrase_in_interviews:
+    <<: *phrase
+    table: Phrase ends in the interviews, by punctuation
+    test_on: [interviews/ref]
+    use_as: null
+  focus:  # `focus+made_emphasis` of the recipe focus, which tests it per syllable
+    target: focus
+    unit: pseudo-syllable
+    train_on: [focus/ref]
+    test_on: []
+    repeat: {sp2: 2, steel_sky: 0.5}
+    emphasise: {sp2: 2}
+    network: bilstm
+    duration: true
+    prominence: true
+    size: 12
+    dropout: 0.3
+    epochs: 6
+    schedule: true
+    use_as: focus

@@ -30,6 +30,7 @@ detectors:
   set_B_threshold_only: {<<: *paper, set: B, schedule: false}
   set_B_plain: {<<: *paper, set: B, schedule: false, tune_threshold: false}
   focus: {<<: *paper, set: B, prominence: true, use_as: focus}
+  focus+made_emphasis: {<<: *paper, set: B, prominence: true, emphasise: {sp2: 2}}
   utterance_duration_only: &utterance
     table: Focus per utterance in SP2
     target: focus
