@@ -70,7 +70,7 @@ def _compounds(egs: Path, folder: Path) -> None:
 
 
 def _events(egs: Path, folder: Path) -> None:
-    sources = [model_folder.find(egs / recipe / "exp/final") for recipe in ("accents", "focus", "questions")]
+    sources = [model_folder.find(egs / recipe / "exp/final") for recipe in ("accents", "questions")]
     facts = {"licence": LICENCE, "scores": "see RESULTS.md in egs/accents, egs/focus and egs/questions"}
     StoredEvents.joined(map(StoredEvents.read, sources)).write(folder, facts)
 

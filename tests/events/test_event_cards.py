@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import prosody
+from prosody.events.annotate import Events
 from prosody.events.settings import Learned
 from prosody.events.stored import StoredEvents
 from prosody.plumbing import model_folder
@@ -34,17 +35,22 @@ def test_a_model_written_anew_has_format_2_and_the_same_probabilities(cli, talk,
     (tmp_path / "new").mkdir()
     StoredEvents.read(model_folder.find("events")).write(tmp_path / "new")
     card = model_folder.read_card(tmp_path / "new")
-    assert card["format"] == 2 and set(card["detectors"]) == {"accent", "phrase", "focus", "focus_utterance"}
-    assert set(card["detectors"]["focus"]["learned"]) == {"threshold", "classes"}
+    assert card["format"] == 2 and set(card["detectors"]) == {"accent", "phrase", "focus"}
+    assert set(card["detectors"]["focus"]["learned"]) == {"threshold", "classes", "calibration"}
     assert "threshold" not in card["detectors"]["focus"]["settings"]
     packaged = cli("annotate", "talk.ctm", "--audio", "talk.wav")
     assert len(set(packaged.column("accent_prob"))) > 5
     assert cli("annotate", "talk.ctm", "--audio", "talk.wav", "--events", "new") == packaged
 
 
-def test_a_users_focus_detector_does_not_get_the_packaged_cascade(folder):
+def test_a_users_focus_detector_gets_neither_the_packaged_calibration_nor_anothers_cascade(folder, tmp_path):
+    packaged, gated = StoredEvents.read(folder).detectors, tmp_path / "gated"
+    gated.mkdir()
+    StoredEvents([], packaged | {"focus_utterance": packaged["focus"]}).write(gated)
     change_card(folder, format=1, detectors={"focus": FORMAT_1_FOCUS})
-    assert set(prosody.load_events(folder).detectors) == {"accent", "phrase", "focus"}
+    detectors = Events(gated, folder).detectors
+    assert set(detectors) == {"accent", "phrase", "focus"}
+    assert packaged["focus"].learned.calibration and not detectors["focus"].learned.calibration
 
 
 @pytest.mark.parametrize(

@@ -63,13 +63,11 @@ def test_an_english_model_gets_its_scores_and_credits(package, tmp_path, name, m
     assert made.segment(words).su_prob.tolist() == prosody.load_model(name).segment(words).su_prob.tolist()
 
 
-def test_the_three_event_recipes_become_one_model(package, tmp_path):
+def test_the_event_recipes_become_one_model(package, tmp_path):
     whole = StoredEvents.read(model_folder.find("events"))
-    for recipe, names in {"accents": ["accent", "phrase"], "focus": ["focus", "focus_utterance"]}.items():
-        detectors = {name: whole.detectors[name] for name in names}
-        credits = [{"data": f"{recipe}/ref"}, {"data": "focus/ref"}]
-        StoredEvents(credits, detectors).write(new_folder(tmp_path / "egs" / recipe / "exp/final"))
-    replace(whole, trained_on=[], detectors={}).write(new_folder(tmp_path / "egs/questions/exp/final"))
+    credits = [{"data": "accents/ref"}, {"data": "focus/ref"}]
+    StoredEvents(credits, whole.detectors).write(new_folder(tmp_path / "egs/accents/exp/final"))
+    replace(whole, trained_on=credits[1:], detectors={}).write(new_folder(tmp_path / "egs/questions/exp/final"))
     assert package("events").stderr == ""
     made = StoredEvents.read(tmp_path / "models/events")
     assert made.intonation == whole.intonation
