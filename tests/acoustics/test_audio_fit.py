@@ -242,18 +242,21 @@ def test_each_command_refuses_the_wrong_recording(cli, command):
 
 @pytest.fixture
 def late_audio(tmp_path):
-    """talk.ctm with right.wav, and with late.wav, which is two seconds late."""
+    """talk.ctm with late.wav, which is two seconds late."""
     words = WORDS.take(slice(80))
     (tmp_path / "talk.ctm").write_text(ctm_text(words))
-    soundfile.write(tmp_path / "right.wav", sound_of(words), RATE)
     soundfile.write(tmp_path / "late.wav", np.append(np.zeros(2 * RATE), sound_of(words)), RATE)
     return words
 
 
 @pytest.mark.parametrize(("command", "column"), [("segment", "su_prob"), ("annotate", "accent_prob")])
 def test_late_audio_gives_the_same_result_with_the_inputs_times(cli, late_audio, command, column):
-    right, late = (cli(command, "talk.ctm", "--audio", name, "--format", "tsv") for name in ("right.wav", "late.wav"))
-    assert right.err == "" and re.search(r"is (1.99|2.00|2.01) s later", late.err)  # to a frame
+    late = cli(command, "talk.ctm", "--audio", "late.wav", "--format", "tsv")
+    (found,) = re.findall(r"is (1.99|2.00|2.01) s later", late.err)  # to a frame
+    # Accents depend on where words' edges lie, so the audio to compare with is off by the same frame.
+    soundfile.write("cut.wav", soundfile.read("late.wav")[0][round(float(found) * RATE) :], RATE)
+    right = cli(command, "talk.ctm", "--audio", "cut.wav", "--format", "tsv")
+    assert right.err == ""
     assert list(map(float, late.column("start"))) == late_audio.start.tolist()
     assert np.array(late.column(column), float) == pytest.approx(np.array(right.column(column), float), abs=0.05)
 
