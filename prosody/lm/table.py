@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -130,7 +131,7 @@ class NgramTable:
         )
 
     @classmethod
-    def load(cls, path: Path) -> "NgramTable":
+    def load(cls, path: Path | BinaryIO) -> "NgramTable":
         with np.load(path) as stored:
             vocabulary, sizes = stored["vocabulary"].tobytes().decode().split("\n"), stored["sizes"].tolist()
             context, word = stored["context_steps"].cumsum(dtype=np.int32), stored["word"].astype(np.int32)

@@ -1,12 +1,14 @@
 """The hidden-event language model as a segmenter of words alone."""
 
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from prosody.features.observation import Observation
+from prosody.lm.kenlm_model import KenlmModel
 from prosody.plumbing.arrays import Array
 from prosody.segmenters.base import Segmenter
 from prosody.segmenters.settings import NgramSettings
@@ -26,21 +28,22 @@ class TextModel(Segmenter):
 
 
 class HiddenEventModel(TextModel):
-    """Its table and numba are loaded on first use, since a model may have it only for lattices."""
+    """Its table is unpacked, and numba imported, on first use, since a model may have it only for lattices."""
 
     settings: NgramSettings
 
     def load(self, folder: Path) -> Self:
-        self._folder = folder
+        if (binary := folder / "lm.kenlm").exists():
+            self.lm = KenlmModel(binary)
+        else:
+            self._stored = (folder / "lm.npz").read_bytes()  # the folder may be gone by the first use
         return self
 
     @cached_property
     def lm(self) -> "LanguageModel":
-        from prosody.lm.kenlm_model import KenlmModel
         from prosody.lm.table import NgramTable
 
-        binary = self._folder / "lm.kenlm"
-        return KenlmModel(binary) if binary.exists() else NgramTable.load(self._folder / "lm.npz")
+        return NgramTable.load(BytesIO(self._stored))
 
     def tokens(self, observation: Observation) -> list[str]:
         stream = self.settings.stream

@@ -109,7 +109,8 @@ def test_sentences_out_of_sight_are_found_copied_and_printed(report):
     is_rendered = "[...document.querySelectorAll('.word')].at(-1).checkVisibility({contentVisibilityAuto: true})"
     assert not page.evaluate(is_rendered)
     page.emulate_media(media="print")
-    assert page.evaluate(is_rendered) and not page.is_visible("#toolbar")
+    page.wait_for_function(f"() => {is_rendered}")  # the print styles apply from the next frame
+    assert not page.is_visible("#toolbar")
     page.emulate_media(media="screen")
     page.reload()
     page.context.grant_permissions(["clipboard-read"])
