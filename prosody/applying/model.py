@@ -63,14 +63,14 @@ class Model:
         return self.card.get("languages") or [self.card["language"]]
 
     @property
-    def _is_packaged(self) -> bool:
+    def is_packaged(self) -> bool:
         return self.folder.parent == model_folder.PACKAGED
 
     def for_language(self, language: str) -> "Model | None":
         """This model if it covers the language. A packaged one hands others to the packaged model that does."""
         if language in self.languages:
             return self
-        name = model_folder.ready_for(language) if self._is_packaged else None
+        name = model_folder.ready_for(language) if self.is_packaged else None
         return _packaged(name) if name else None
 
     def for_speech(self, channel: Transcript, language: str | None = None) -> tuple["Model", str]:
@@ -96,7 +96,7 @@ class Model:
             self.threshold(threshold), glossary=Glossary.of(glossary), listener=load_listener(listen), **options
         )
         # A folder for one language is the user's own choice for this input, whatever language its card names.
-        checks_language = self._is_packaged or len(self.languages) > 1
+        checks_language = self.is_packaged or len(self.languages) > 1
 
         def finder_of(model: Model, language: str) -> SentenceFinder:
             own = replace(checked, threshold=model.threshold(threshold))

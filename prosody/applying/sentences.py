@@ -71,9 +71,8 @@ class SentenceFinder:
     ) -> Verdicts:
         rules = languages.language(self.language)
         titles = rules.titles if rules.adds_title_dots else ()  # elsewhere, some are also common words
-        goes_on = np.array([token in titles for token in observation.tokens], bool) | self.options.glossary.goes_on(
-            written
-        )
+        is_title = np.array([token in titles for token in observation.tokens], bool)
+        goes_on = is_title | self.options.glossary.goes_on(written)
         marks_rules = rules if self.options.input_marks == "use" else None
         verdicts = judge(self.segmenter, observation, written, goes_on, marks_rules, earlier, heard)
         return with_whole_numbers(verdicts, rules) if self.options.numbers else verdicts
@@ -127,11 +126,12 @@ class SentenceFinder:
 
     def _punctuated(self, channels: Sequence[Transcript], rows: list[Array], found: list[str]) -> list[Transcript]:
         spoken = [channel if len(own) == len(channel) else channel.take(own) for channel, own in zip(channels, rows)]
-        results, observed = [], dict[str, list[Observation]]()
+        results, observed = [], dict[int, list[Observation]]()
         for number, (channel, own, language) in enumerate(zip(channels, rows, found)):
             if finder := self.by_model_for(language):
-                observed[language] = observed.get(language) or observe(spoken, finder.norms)
-                results.append(finder.by_model(channel, own, observed[language][number]))
+                if (norms := id(finder.norms)) not in observed:  # a model's languages share them
+                    observed[norms] = observe(spoken, finder.norms)
+                results.append(finder.by_model(channel, own, observed[norms][number]))
             else:
                 results.append(self.by_own_marks(channel, language))
         return results

@@ -6,8 +6,8 @@ from functools import cache
 
 from prosody import languages
 from prosody.applying.model import Model
+from prosody.formats.output import language_of
 from prosody.formats.rows import concatenate, in_time_order
-from prosody.languages.identify import detect_language, language_code
 from prosody.lattice.boundaries import LatticeSegmenter
 from prosody.lattice.graph import Lattice
 from prosody.lattice.streams import streams
@@ -17,7 +17,6 @@ from prosody.lm.table import NgramTable
 from prosody.text.conventions import by_convention
 from prosody.text.display import display_forms
 from prosody.transcripts.transcript import Transcript
-from prosody.transcripts.words import token_of
 
 
 def segment_lattices(
@@ -44,7 +43,7 @@ def segment_lattices(
 def _shown(channel: Transcript, language: str | None) -> Transcript:
     if channel.su is None:
         return channel
-    code = language_code(language) or detect_language(list(map(token_of, channel.words))) or languages.DEFAULT
+    code = language_of([channel], language) or languages.DEFAULT
     shown = replace(channel, text=display_forms(channel.words, channel.su, code))
     return by_convention(shown, languages.language(code))
 

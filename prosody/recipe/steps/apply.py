@@ -30,7 +30,7 @@ def _apply(test: DataFolder, dataset: DataSet, folders: list[Path], folder: Path
     for model in others:
         print(f"applying {model.folder.name} to {dataset}", flush=True)
         found = (model.segmenter.posteriors(example.observation) for example in test.examples([dataset], model.norms))
-        name = f"packaged {model.folder.name}" if model.folder.parent == model_folder.PACKAGED else model.folder.name
+        name = f"packaged {model.folder.name}" if model.is_packaged else model.folder.name
         if shift := logit(np.array(model.threshold(None))):  # the tables decide at one half
             found = (sigmoid(logit(values) - shift) for values in list(found))
         # As in `prosody segment`, a channel's last word is a boundary.

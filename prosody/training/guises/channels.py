@@ -17,8 +17,6 @@ _DIARISER_SLIPS = {-1: 0.06, 0: 0.88, 1: 0.06}  # it is a word early or late at 
 def on_one_channel(channels: Sequence[Transcript], random: Random) -> Transcript:
     """All speakers' sentences one after another, as a single microphone's recogniser would write them."""
     whole = concatenate([replace(one, speakers=[one.channel] * len(one), phones=None) for one in channels])
-    labels = [channel.annotations or {} for channel in channels]
-    whole = replace(whole, annotations={name: np.concatenate([own[name] for own in labels]) for name in labels[0]})
     stops = np.union1d(np.flatnonzero(whole.boundaries) + 1, np.cumsum(list(map(len, channels))))
     firsts = np.append(0, stops[:-1])
     starts = np.fmin.reduceat(np.fmin(whole.start, whole.end), firsts)

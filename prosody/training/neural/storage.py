@@ -1,6 +1,5 @@
 """A network as ONNX with its large weights as bytes, and back. The weights keep their names in the file."""
 
-import copy
 import logging
 import warnings
 from pathlib import Path
@@ -59,7 +58,7 @@ class _Stored(Network):
 
 def _as_stored(network: Network) -> _Stored:
     stored = _Stored(network.shape).eval()
-    stored.load_state_dict(copy.deepcopy(network.state_dict()))
+    stored.load_state_dict(network.state_dict())
     stored.pieces = _ByteEmbedding(stored.pieces.weight.data)
     for layer in stored.layers:
         layer.attend = _Fused(network.shape.heads)
