@@ -137,6 +137,7 @@ class NetworkSettings(Settings, frozen=True):
     repeats: Positive = 1  # passes over each round of words, once a teacher has judged it
     learning_rate: Amount = 2e-4
     batch_pieces: Positive = 2048
+    dropout: Share = 0.1  # none with a teacher
     streaming: Share = 0.0  # of the batches, in which words arrive a few at a time
     weights: dict[str, Amount] = field(default_factory=dict)  # by data set: how many times an epoch passes over it
 

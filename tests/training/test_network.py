@@ -60,11 +60,23 @@ def test_its_file_gives_its_outputs_and_its_weights_back(network, batch, tmp_pat
     assert max(np.abs(found - expected).mean() for found in (run, read)) < 0.05 * expected.std()
 
 
+def losses(network, batch):
+    yield network(batch.ids, batch.features).outputs.square().mean()
+
+
+def test_narrowing_gives_a_units_work_to_its_twin(network, batch):
+    for layer in network.layers:
+        layer.widen.weight.data[1::2], layer.widen.bias.data[1::2] = layer.widen.weight[::2], layer.widen.bias[::2]
+    expected = network(batch.ids, batch.features).outputs
+    smaller = narrowed(network, losses(network, batch), heads=4, inner=48)
+    assert (smaller(batch.ids, batch.features).outputs - expected).abs().mean() < 0.01 * expected.std()
+
+
 def test_narrowing_drops_the_heads_and_units_that_do_nothing(network, batch):
     for layer in network.layers:
         layer.merge.weight.data[:, 8:16] = layer.narrow.weight.data[:, ::2] = 0
     expected = network(batch.ids, batch.features).outputs
-    smaller = narrowed(network, batch, heads=3, inner=32)
+    smaller = narrowed(network, losses(network, batch), heads=3, inner=32)
     assert torch.allclose(smaller(batch.ids, batch.features).outputs, expected, atol=1e-3)
 
 

@@ -60,7 +60,7 @@ def test_training_goes_on_from_a_checkpoint_to_the_same_network(whole, tmp_path,
     with pytest.raises(KeyboardInterrupt):
         trained(tmp_path / "crashed", tmp_path)
     resumed = trained(tmp_path / "resumed", tmp_path)
-    assert "resuming at round 2" in capsys.readouterr().out and steps[14] == steps[13]
+    assert "resuming after 13 batches" in capsys.readouterr().out and steps[14] == steps[13]
     assert (resumed / "model.yaml").read_text() == (whole / "model.yaml").read_text()
 
 
@@ -89,6 +89,16 @@ def test_a_teacher_passes_on_a_label_that_the_students_data_lacks(whole, tmp_pat
     student = changed(TINY, teacher=teacher, labels=("filler",), slots=2, repeats=2, streaming=0.2)
     assert fillers_found(trained(tmp_path, settings=student, is_labelled=False)) == ["um", "um"]
     assert (tmp_path / "network_curve.tsv").read_text().startswith("epochs\tref\n1.0\t")
+
+
+def test_a_network_is_narrowed_as_it_learns_and_keeps_what_it_knew(whole, tmp_path):
+    assert fillers_found(trained(tmp_path, settings=changed(TINY, encoder=str(whole), heads=1, inner=40))) == [
+        "um",
+        "um",
+    ]
+    assert (
+        "inner: 40" in (tmp_path / "model.yaml").read_text() and "heads: 2" not in (tmp_path / "model.yaml").read_text()
+    )
 
 
 def test_training_starts_from_one_of_our_models(whole, tmp_path):

@@ -18,6 +18,7 @@ class Checkpoint:
         """The `helpers` have states too, which are of no use once training is done."""
         self._path, self._network, self._helpers = path, network, helpers
         self.round, self.batch, self.is_done, self._saved_at = 0, 0, False, time.monotonic()
+        self.batches_in_all = 0
         self.curve: list[dict[str, float]] = []
         if path and path.exists():
             self._restore(torch.load(path, map_location="cpu", weights_only=True))
@@ -27,8 +28,8 @@ class Checkpoint:
         self.curve, self.is_done = state["curve"], "round" not in state
         if self.is_done:
             return
-        self.round, self.batch = state["round"], state["batch"]
-        print(f"resuming at round {self.round + 1}, batch {self.batch + 1}", flush=True)
+        self.round, self.batch, self.batches_in_all = state["round"], state["batch"], state["batches_in_all"]
+        print(f"resuming after {self.batches_in_all} batches", flush=True)
         for name, helper in self._helpers.items():
             helper.load_state_dict(state[name])
         torch.set_rng_state(state["torch"])
@@ -42,11 +43,12 @@ class Checkpoint:
         self._saved_at = time.monotonic()
 
     def batch_done(self) -> None:
-        self.batch += 1
+        self.batch, self.batches_in_all = self.batch + 1, self.batches_in_all + 1
         if time.monotonic() - self._saved_at > _EVERY:
             cuda = torch.cuda.get_rng_state_all() if torch.cuda.is_available() else []
             helpers = {name: helper.state_dict() for name, helper in self._helpers.items()}
-            self._save(round=self.round, batch=self.batch, torch=torch.get_rng_state(), cuda=cuda, **helpers)
+            place = {"round": self.round, "batch": self.batch, "batches_in_all": self.batches_in_all}
+            self._save(**place, torch=torch.get_rng_state(), cuda=cuda, **helpers)
 
     def round_done(self) -> None:
         self.round, self.batch = self.round + 1, 0

@@ -19,18 +19,18 @@ from prosody.segmenters.neural.segmenter import ALWAYS_LEARNED, NETWORK_FILE, TO
 from prosody.segmenters.settings import NetworkSettings, NeuralSettings
 from prosody.training.data import Example, TrainingData, labels, observed
 from prosody.training.neural import starting, vocabulary
-from prosody.training.neural.course import Course, Learner
+from prosody.training.neural.course import Course, Learner, Syllabus
 from prosody.training.neural.material import Material, Task, Words
 from prosody.training.neural.network import Network
-from prosody.training.neural.pruning import narrowed
 from prosody.training.neural.spellings import learn_spellings
 from prosody.training.neural.storage import write_network
-from prosody.training.neural.windows import Windows
 from prosody.transcripts.labels import BOUNDARY, COLUMNS, LABELS
 from prosody.transcripts.transcript import Unit
 
 _LEAST_DEVIATION, _STYLE_DEVIATION = 0.1, 0.3
-_SAMPLED_RECORDINGS, _PRUNING_PLACES = 4, 8192  # of each data set; and in all
+_SAMPLED_RECORDINGS = 4  # of each data set
+_WORDS_TO_MOVE_PIECES = 3_000_000
+_NARROWED_AT = np.array([0.014, 0.028, 0.042])  # shares of training; the network recovers between these steps
 
 
 def _label_names(settings: NeuralSettings, examples: Sequence[Example]) -> tuple[str, ...]:
@@ -72,16 +72,11 @@ def learner_for(settings: NetworkSettings, material: Material, data: TrainingDat
         network = starting.untrained(settings, tokenizer.get_vocab_size(), material.labels)
     is_new = settings.width not in (None, network.shape.width)
     network = starting.with_pieces_of(network, settings, material.labels) if is_new else network
-    encoder, shape = PieceEncoder(tokenizer, network.shape.slots), network.shape
-    sample = _sample(material, encoder)
+    encoder = PieceEncoder(tokenizer, network.shape.slots)
     if is_new or not ours:
-        _scale_features(network, sample)
-    heads, inner = min(settings.heads or shape.heads, shape.heads), min(settings.inner or shape.inner, shape.inner)
-    if (heads, inner) != (shape.heads, shape.inner):
-        windows = Windows(sample, 0, settings.window, torch.device("cpu"))
-        network = narrowed(network, next(windows.shuffled(_PRUNING_PLACES, np.random.default_rng(0))[1]), heads, inner)
-    # Without a teacher there is too little to learn from to move each piece, and unseen ones would stay behind.
-    network.pieces.weight.requires_grad = has_teacher or not name
+        _scale_features(network, _sample(material, encoder))
+    # With little to learn from, the pieces that training meets would move away from all the others.
+    network.pieces.weight.requires_grad = has_teacher or not name or counts.total() > _WORDS_TO_MOVE_PIECES
     return Learner(network, encoder, settings)
 
 
@@ -99,25 +94,49 @@ def _write_curve(path: Path, curve: Sequence[Mapping[str, float]]) -> None:
         writer.writerows(curve)
 
 
-def _trained(settings: NeuralSettings, material: Material, data: TrainingData) -> Learner:
-    def course_of(name: str, learner: Learner, teacher: Learner | None) -> Course:
-        return Course(learner, teacher, material, data.checkpoints and data.checkpoints / f"{name}.pt")
+def _narrowing(learner: Learner, rounds: int) -> list[tuple[int, int, int]]:
+    """The rounds before which the network gets narrower, each with the heads and feed-forward units that stay."""
+    shape, settings = learner.network.shape, learner.settings
+    sizes = shape.heads, shape.inner
+    wanted = min(settings.heads or shape.heads, shape.heads), min(settings.inner or shape.inner, shape.inner)
+    if wanted == sizes:
+        return []
+    places = np.unique(np.ceil(_NARROWED_AT * rounds).astype(int).clip(max=rounds - 1)).tolist()
+    steps = np.geomspace(sizes, wanted, len(places) + 1)[1:].round().astype(int).tolist()
+    return [(place, heads, inner) for place, (heads, inner) in zip(places, steps)]
 
-    def finish(name: str, course: Course, weights: Mapping[str, float]) -> None:
+
+def _taught(name: str, learner: Learner, teacher: Learner | None, material: Material, data: TrainingData) -> Learner:
+    """After all its training. `name` is that of its checkpoints and its curve."""
+    syllabus = Syllabus.of(
+        material, learner.settings.weights or material.settings.weights, learner.settings.epochs, data
+    )
+    curve: list[dict[str, float]] = []
+
+    def finished(rounds: range) -> Course:
+        course = Course(learner, teacher, material, data.checkpoints and data.checkpoints / f"{name}_{rounds.stop}.pt")
         if not course.state.is_done:
             print(f"training the {name}", flush=True)
-            course.run(data.dev, weights, data.seed)
-        if course.state.curve:
-            _write_curve(data.by_products / f"{name}_curve.tsv", course.state.curve)
+            course.run(syllabus, rounds)
+        curve.extend(course.state.curve)
+        return course
 
+    done = 0
+    for place, heads, inner in _narrowing(learner, len(syllabus.rounds)):
+        learner, done = finished(range(done, place)).narrowed(syllabus.rounds[place], heads, inner), place
+    finished(range(done, len(syllabus.rounds)))
+    _write_curve(data.by_products / f"{name}_curve.tsv", curve)
+    return learner
+
+
+def _trained(settings: NeuralSettings, material: Material, data: TrainingData) -> Learner:
     teachers_settings = _teacher_of(settings)
     teacher = learner_for(teachers_settings, material, data, False) if teachers_settings else None
     own = changed(settings, layers=settings.keep_layers or settings.layers)
     learner = learner_for(own, material, data, bool(teacher))
     if teacher and teacher.settings.epochs:
-        finish("teacher", course_of("teacher", teacher, None), teacher.settings.weights or settings.weights)
-    finish("network", course_of("network", learner, teacher), settings.weights)
-    return learner
+        teacher = _taught("teacher", teacher, None, material, data)
+    return _taught("network", learner, teacher, material, data) if settings.epochs else learner
 
 
 def _spellings(settings: NeuralSettings, examples: Sequence[Example], data: TrainingData) -> Spellings:
