@@ -13,14 +13,16 @@ from prosody.applying.turns import with_changes_at_ends
 from prosody.features.observation import observe
 from prosody.formats.rows import Word
 from prosody.languages.identify import detect_language, is_plainly_english
+from prosody.plumbing.arrays import Array
 from prosody.plumbing.errors import ProsodyError
 from prosody.transcripts.spacing import attached_words
 from prosody.transcripts.transcript import Transcript
 from prosody.transcripts.words import split_marks, spoken_rows, token_of
 
-CONTEXT = 56  # words that the model sees before the one it decides
+CONTEXT = 24  # words that the model sees before those it decides
 MAX_LOOKAHEAD = 50
 MAX_SENTENCE = 500  # words; a sentence is ended there, so that memory stays bounded
+_RULED_OUT = 0.02  # of the threshold; a boundary that is less likely needs no second look
 _TO_TELL_THE_LANGUAGE = 20  # words, at the most
 
 
@@ -47,12 +49,15 @@ def _sentences(result: Transcript) -> list[Transcript]:
 
 
 class _ByModel:
+    """Most words plainly end no sentence as soon as the next is known. The model runs only when another is due."""
+
     def __init__(self, finder: SentenceFinder, lookahead: int, key: tuple[str, str]) -> None:
         self._finder, self._lookahead, self._key = finder, lookahead, key
         self._recent: list[Word] = []  # real words only, with any loose marks that followed them
         self.pending: list[Word] = []  # not yet given out, non-words too
         self._verdicts: Verdicts | None = None  # for the first real words of those
         self._undecided, self._record = 0, TrackRecord()
+        self._ruled_out: Array = np.zeros(0)  # the probabilities of a boundary after the first undecided words
 
     def push(self, word: Word) -> list[Transcript]:
         self.pending.append(word)
@@ -61,9 +66,11 @@ class _ByModel:
                 (marked,) = self._finder.written(_transcript([self._recent[-1], word], self._key), np.array([0]))
                 self._recent[-1] = self._recent[-1]._replace(word=marked)
             return self.flush() if len(self.pending) > 10 * MAX_SENTENCE else []
-        self._recent = [*self._recent[-CONTEXT - self._lookahead :], word]
+        self._recent = [*self._recent[-CONTEXT - self._undecided :], word]
         self._undecided += 1
-        return self._decide(1, is_end=False) if self._undecided > self._lookahead else []
+        due = self._undecided - self._lookahead
+        is_too_long = len(self._verdicts or ()) + due >= MAX_SENTENCE
+        return self._decide(due, is_end=False) if due > len(self._ruled_out) or is_too_long else []
 
     def flush(self) -> list[Transcript]:
         sentences = self._decide(self._undecided, is_end=True) if self._undecided else []
@@ -77,8 +84,11 @@ class _ByModel:
 
     def _decide(self, count: int, is_end: bool) -> list[Transcript]:
         judged, first, sentences = self._judge(self._recent), len(self._recent) - self._undecided, []
+        judged.probability[first : first + len(self._ruled_out)] = self._ruled_out
         if is_end:
             judged.probability[-1] = 1
+        ahead = judged.probability[first + count : -1]
+        self._ruled_out = ahead[np.logical_and.accumulate(ahead < _RULED_OUT * self._finder.options.threshold)]
         for at in range(first, first + count):
             verdicts = judged[at : at + 1] if self._verdicts is None else self._verdicts + judged[at : at + 1]
             self._verdicts, self._undecided = verdicts, self._undecided - 1

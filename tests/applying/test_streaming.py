@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import TALK, ctm_text
+from conftest import ROOT, TALK, ctm_text
 
-from prosody.transcripts.words import units_from_marks
+from prosody.applying.sentences import SentenceFinder
+from prosody.transcripts.words import token_of, units_from_marks
 
 ENDS = np.flatnonzero(units_from_marks(TALK.split())).tolist()
 
@@ -28,6 +29,19 @@ def test_a_stream_gives_each_sentence_as_soon_as_it_is_final(en, talk, lookahead
     sentences = [sentence for _, sentence in given_out] + stream.push("[noise]") + stream.flush()
     assert [word for sentence in sentences for word in sentence.words] == [*talk.words, "[noise]"]
     assert sentences[2].text[-1] == "back?" and stream.flush() == []
+
+
+@pytest.mark.parametrize("lookahead", [2, 4, 20])
+def test_the_model_rests_between_doubtful_words_and_no_sentence_comes_late(en, lookahead, monkeypatch):
+    words = list(map(token_of, (ROOT / "egs/demo/corpus/script.txt").read_text().split()[:300]))
+    runs, judge = [], SentenceFinder.judge
+    monkeypatch.setattr(SentenceFinder, "judge", lambda *arguments: runs.append(1) or judge(*arguments))
+    stream, given_out = en.stream(lookahead), 0
+    for heard, word in enumerate(words, 1):
+        for sentence in stream.push(word):
+            given_out += len(sentence)
+            assert given_out == heard - lookahead
+    assert given_out > 250 and len(runs) < 0.7 * len(words)
 
 
 def test_the_command_prints_before_its_input_ends(talk):
