@@ -12,11 +12,11 @@ from prosody.languages import Language
 from prosody.listener.evidence import Heard
 from prosody.plumbing.arrays import Array
 from prosody.segmenters.base import Segmenter
-from prosody.text.display import display_forms, shown_non_word
+from prosody.text.display import display_forms, mark_of, shown_non_word
 from prosody.text.limits import best_cuts
 from prosody.transcripts.labels import Marks
 from prosody.transcripts.transcript import Transcript, Unit
-from prosody.transcripts.words import MARKS, split_marks
+from prosody.transcripts.words import MARKS, split_marks, without_pronunciation
 
 _INSIDE_A_NAME = 0.01  # the factor on a boundary's probability
 
@@ -33,6 +33,7 @@ class Verdicts:
     own_units: Array
     is_absurd: Array
     trusted: Array
+    may_change: Array  # the input's comma, stop or question mark, or the lack of one
     label_probabilities: Array  # a column for each of `labels`
     labels: tuple[str, ...]
     weighs_marks: bool
@@ -73,21 +74,30 @@ def judge(
     if heard:
         probability, marks = heard.probability(probability), heard.marks(marks)
     probability = probability * np.where(goes_on, _INSIDE_A_NAME, 1)
-    commas = marks.commas & ~goes_on
-    types, own_units, (is_absurd, trusted) = marks.types, np.zeros(size, np.int8), np.zeros((2, size), bool)
+    own_units, (is_absurd, trusted, may_change) = np.zeros(size, np.int8), np.zeros((3, size), bool)
     if own := rules and OwnMarks.weigh(written, probability, rules, earlier):
-        probability, own_units, is_absurd, trusted = own.weighed(probability), own.units, own.is_absurd, own.trusted
-        is_plain = (types == Unit.STATEMENT) | (types == Unit.QUESTION) | (own_units == Unit.QUESTION)
-        types = np.where((own_units > 0) & is_plain, own_units, types)
+        probability, marks = own.weighed(probability), own.weighed_marks(marks)
+        own_units, is_absurd, trusted = own.units, own.is_absurd, own.trusted
+        may_change = own.may_change & (marks.comma_odds is not None)
+    commas = marks.commas & ~goes_on
     spellings = marks.spellings or [""] * size
     columns = np.array(list(marks.columns.values())).reshape(len(marks.columns), size).T
-    per_word = probability, types, commas, spellings, own_units, is_absurd, trusted, columns
+    per_word = probability, marks.types, commas, spellings, own_units, is_absurd, trusted, may_change, columns
     return Verdicts(written, *per_word, tuple(marks.columns), bool(own))
+
+
+def _with_our_marks(verdicts: Verdicts, units: Array) -> list[str]:
+    """The input's words, with our commas and question marks where its own may change and no sentence end moves."""
+    written = list(verdicts.written)
+    for at in np.flatnonzero(verdicts.may_change & ((units > 0) == (verdicts.own_units > 0))).tolist():
+        word = without_pronunciation(written[at].strip())
+        written[at] = word.removesuffix(split_marks(word)[1]) + mark_of(units[at], verdicts.commas[at])
+    return written
 
 
 def _shown(verdicts: Verdicts, units: Array, rules: Language) -> list[str]:
     own = (verdicts.own_units, verdicts.trusted) if verdicts.weighs_marks else (None, None)
-    return display_forms(verdicts.written, units, rules.code, verdicts.commas, verdicts.spellings, *own)
+    return display_forms(_with_our_marks(verdicts, units), units, rules.code, verdicts.commas, verdicts.spellings, *own)
 
 
 def within_limits(result: Transcript, max_seconds: float | None, max_chars: int | None) -> Array:

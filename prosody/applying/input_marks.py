@@ -12,6 +12,7 @@ from prosody.languages import Language
 from prosody.plumbing.arrays import Array
 from prosody.plumbing.logistic import logit, sigmoid
 from prosody.text.display import is_cased, shown_non_word
+from prosody.transcripts.labels import Marks
 from prosody.transcripts.transcript import Transcript, Unit
 from prosody.transcripts.words import (
     CLOSERS,
@@ -34,10 +35,13 @@ _ONLY_A_CAPITAL = 1.0  # where Whisper's marks fade, its sentences still open wi
 _AGAINST_OTHER_MARKS = 3.0  # more again: a colon, an ellipsis or an abbreviation's dot was chosen with care
 _NEARBY = 40  # words on each side, over which a stretch's marks are judged
 _DOUBTED, _TRUSTED = 0.25, 0.55  # the input's stops, as a share of those that the model expects
-# Whisper puts about one stop in a hundred where the model finds one absurd; older recognisers, one in eight.
+# Of Whisper's stops, one in a hundred is a plain one that the model finds absurd; of older recognisers', one in eight.
 _ABSURD = 0.05  # the model's probability
-_ABSURD_SHARES, _WEIGHTS = (0.025, 0.09), (1.0, 0.1)
+_ABSURD_SHARES, _WEIGHTS = (0.02, 0.045, 0.09), (1.0, 0.3, 0.1)
+_POOR_RECORD = 0.6  # below this weight, commas and question marks are only evidence too
+_COMMA, _NO_COMMA, _QUESTION_MARK = 1.5, -0.2, 2.0
 _GOOD_STOPS = 25  # credited to every recogniser at the start
+_PREDICTED = ("", ",", ".", "?")
 _ONLY_CLOSERS = "»”’›)]}」』）】》〉"
 _LONGEST_ABBREVIATION = 4
 _DASHES = "—–"
@@ -143,12 +147,15 @@ class TrackRecord(NamedTuple):
 @dataclass(frozen=True)
 class OwnMarks:
     """A value for each real word: the unit that its marks end, whether that is absurd, whether the input's marks and
-    case are trusted there, and the log-odds that they add to a boundary."""
+    case are trusted there, and the log-odds that they add to a boundary. Where its mark `may_change`, they add some to
+    a comma and to a question too."""
 
     units: Array
     is_absurd: Array
     trusted: Array
     evidence: Array
+    may_change: Array
+    comma_evidence: Array
 
     @classmethod
     def weigh(
@@ -171,15 +178,25 @@ class OwnMarks:
         is_punctuated = local_sum(marked & ~own_dot | (units > 0), _NEARBY) > 0
         trust = np.where(is_punctuated, np.interp(share, [_DOUBTED, _TRUSTED], [0, 1]), 0)
         is_comma = np.array([marks.strip(CLOSERS) == "," for marks in after])
-        is_absurd = (stops > 0) & (probability < _ABSURD)
+        odds = _odds_of_marks(written, units, unsure, rules)
+        has_other_mark = marked & ~is_comma & ~unsure & (units == 0)
+        is_absurd = (stops > 0) & (odds == _STOP) & (probability < _ABSURD)
         weight = earlier.after(stops, is_absurd).weight
-        odds, has_other_mark = (
-            _odds_of_marks(written, units, unsure, rules),
-            marked & ~is_comma & ~unsure & (units == 0),
-        )
         evidence = weight * np.where(odds > 0, 1, trust) * odds - _AGAINST_OTHER_MARKS * has_other_mark
         trusted = (trust > 0.5) & ~_is_bare(written, units, marked)
-        return cls(units, is_absurd, trusted, evidence)
+        may_change = np.isin(after, _PREDICTED) & ~own_dot & (weight < _POOR_RECORD)
+        comma_evidence = may_change * np.where(marked, _COMMA, trust * _NO_COMMA)
+        return cls(units, is_absurd, trusted, evidence, may_change, comma_evidence)
+
+    def weighed_marks(self, marks: Marks) -> Marks:
+        is_question = self.units == Unit.QUESTION
+        is_plain = (marks.types == Unit.STATEMENT) | (marks.types == Unit.QUESTION) | is_question
+        types = np.where((self.units > 0) & is_plain, self.units, marks.types)
+        if marks.question_odds is not None:
+            asks = marks.question_odds + _QUESTION_MARK * is_question > 0
+            types = np.where(self.may_change & is_plain, np.where(asks, Unit.QUESTION, Unit.STATEMENT), types)
+        comma_odds = None if marks.comma_odds is None else marks.comma_odds + self.comma_evidence
+        return replace(marks, types=types, comma_odds=comma_odds)
 
     def weighed(self, probability: Array) -> Array:
         return np.where(self.evidence == 0, probability, sigmoid(logit(probability) + self.evidence))

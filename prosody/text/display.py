@@ -95,6 +95,12 @@ def _remarked(word: str, form: str, mark: str, dot: str) -> str:
     return _REPLACED.sub("", before) + leading_dot + form + dot + closers + mark
 
 
+def mark_of(unit: int, has_comma: bool) -> str:
+    if unit:
+        return "?" if unit == Unit.QUESTION else "."
+    return "," if has_comma else ""
+
+
 def display_forms(
     words: Sequence[str],
     units: Array,
@@ -128,7 +134,7 @@ def display_forms(
             ends_in_input = bool(own_units[at])
         else:
             ends_in_input = bool(after) and bool(unit_of(word, following, rules))
-        mark = "?" if unit == Unit.QUESTION else "." if unit else "," if has_comma[at] else ""
+        mark = mark_of(unit, has_comma[at])
         has_own_marks = own_units is not None and any(own in MARKS for own in after)
         if (is_trusted[at] or has_own_marks) and bool(unit) == ends_in_input:
             forms.append(without_pronunciation(word.strip()).replace(bare, form, 1))

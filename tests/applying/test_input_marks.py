@@ -1,6 +1,7 @@
 """A recogniser's own words, marks and case, and input in other languages."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -144,6 +145,16 @@ def test_stops_in_absurd_places_lose_their_weight(en):
     scattered = [word + "." * (at % 11 == 5) for at, word in enumerate(words)]
     plain, misled = (en.segment(prosody.Transcript.from_words(side)).boundaries for side in (words, scattered))
     assert (misled & ~plain)[5::11].mean() < 0.1 and (misled & plain).sum() > 0.85 * plain.sum()
+
+
+def test_only_a_recogniser_that_punctuates_badly_gets_commas_and_question_marks(en):
+    plain = [word.replace(",", "").replace("?", ".") for word in SCRIPT[:1500]]
+    careless = re.sub(r" the (\w)", lambda found: f" the. {found[1].upper()}", " ".join(plain)).split()
+    good, bad = (en.segment(prosody.Transcript.from_words(side)).text for side in (plain, careless))
+    for mark in ",?":
+        places = [at for at, word in enumerate(SCRIPT[:1500]) if word.endswith(mark)]
+        assert np.mean([good[at].endswith(mark) for at in places]) < 0.1
+        assert np.mean([bad[at].endswith(mark) for at in places]) > 0.4
 
 
 @pytest.mark.parametrize("options", [[], ["--stream"]], ids=" ".join)
