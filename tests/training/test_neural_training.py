@@ -10,6 +10,7 @@ import prosody
 from prosody.features.norms import Norms
 from prosody.features.observation import observe
 from prosody.plumbing.records import changed
+from prosody.segmenters.neural.casing import Spellings
 from prosody.segmenters.settings import NetworkSettings, NeuralSettings
 from prosody.segmenters.stored import NewModel
 from prosody.training.data import Example, TrainingData
@@ -115,3 +116,9 @@ def test_spellings_are_learned_from_the_text():
     lower, special = np.eye(3)[[0, 2]]
     found = spellings.spelled(["linkedin", "us", "us", "beginning"], np.array([lower, lower, special, special]))
     assert found == ["LinkedIn", "us", "US", "Beginning"] and "pam" not in spellings.as_names
+
+
+def test_a_name_has_one_case_through_a_recording_but_a_plain_word_stays_small():
+    sure, unsure, plain = np.log([[0.02, 0.97, 0.01], [0.6, 0.39, 0.01], [0.97, 0.02, 0.01]])
+    tokens, scores = ["solar"] * 5 + ["cell"], np.array([sure, sure, sure, unsure, plain, unsure])
+    assert Spellings({}, {}).spelled(tokens, scores) == ["Solar"] * 4 + ["solar", "cell"]

@@ -12,6 +12,17 @@ from prosody.transcripts.labels import Case
 
 SPELLINGS_FILE = "spellings.json"
 _LONGEST_ACRONYM = 4  # letters, unless the training text knows a longer one
+_PLAINLY_NO_NAME = 0.1  # the probability of a capital, as for "first quarter" in a call of First Solar
+
+
+def consistent_cases(tokens: Sequence[str], scores: Array) -> Array:
+    """Each word's `Case`. A token that is mostly a name has that name's case wherever it may be one."""
+    beliefs = np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
+    numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
+    number = np.array([numbers[token] for token in tokens])
+    usual = np.column_stack([np.bincount(number, column) for column in beliefs.T]).argmax(axis=1)[number]
+    is_that_name = (usual != Case.LOWER) & (1 - beliefs[:, Case.LOWER] > _PLAINLY_NO_NAME)
+    return np.where(is_that_name, usual, beliefs.argmax(axis=1))
 
 
 class Spellings(NamedTuple):
@@ -42,5 +53,5 @@ class Spellings(NamedTuple):
         return token.upper() if is_acronym else token[0].upper() + token[1:]
 
     def spelled(self, tokens: Sequence[str], scores: Array) -> list[str]:
-        cases = np.argmax(scores, axis=1).tolist()
+        cases = consistent_cases(tokens, scores).tolist()
         return [self.always.get(token) or self._of(token, case) for token, case in zip(tokens, cases)]
