@@ -19,6 +19,7 @@ from prosody.plumbing.errors import ProsodyError
 from prosody.plumbing.files import read_text, write_folder
 from prosody.plumbing.model_folder import Card
 from prosody.recipe.step import exit_status
+from prosody.segmenters.settings import ListeningSettings, NeuralSettings
 from prosody.segmenters.stored import copy_model, stored_parts
 
 EGS = Path(__file__).resolve().parents[1] / "egs"
@@ -26,9 +27,11 @@ LICENCE = "CC BY-SA 4.0, since some of the training data is"
 _MINILM = {"credit": "Wang et al. 2020; Reimers et al.", "licence": "Apache-2.0"}
 ENCODER_CREDITS = {
     "sentence-transformers/all-MiniLM-L6-v2": _MINILM,
+    "sentence-transformers/all-MiniLM-L12-v2": _MINILM,
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": _MINILM,
     "FacebookAI/roberta-base": {"credit": "Liu et al. 2019", "licence": "MIT"},
     "FacebookAI/xlm-roberta-base": {"credit": "Conneau et al. 2020", "licence": "MIT"},
+    "openai/whisper-tiny": {"credit": "Radford et al. 2023", "licence": "Apache-2.0"},
     "neural": {"credit": "the network of `en`, whose card credits its sources", "licence": "CC BY-SA 4.0"},
 }
 
@@ -42,18 +45,22 @@ def _test_scores(results: Path, model: str) -> Card:
     return scores
 
 
-def _encoders(source: Path, card: Card) -> list[str]:
-    """Those that the model's networks and their teachers started from."""
-    networks = [part.settings for part in stored_parts(source, card).values() if part.kind == "neural"]
-    networks += [teacher for settings in networks if (teacher := getattr(settings, "teacher", None))]
-    return list(dict.fromkeys(filter(None, (getattr(settings, "encoder", None) for settings in networks))))
+def _pretrained(source: Path, card: Card) -> list[str]:
+    """The models that its parts started from or learned from."""
+    names: list[str | None] = []
+    for part in stored_parts(source, card).values():
+        if isinstance(part.settings, NeuralSettings):
+            names += part.settings.sources()
+        elif isinstance(part.settings, ListeningSettings):
+            names.append(part.settings.teacher)
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def _sentences(recipe: str, model: str, egs: Path, folder: Path) -> None:
     exp = egs / recipe / "exp"
     source = model_folder.find(exp / model)
     card = model_folder.read_card(source)
-    pretrained = [{"data": name, **ENCODER_CREDITS.get(name, {})} for name in _encoders(source, card)]
+    pretrained = [{"data": name, **ENCODER_CREDITS.get(name, {})} for name in _pretrained(source, card)]
     facts = {
         "trained_on": [*card["trained_on"], *pretrained],
         "licence": LICENCE,

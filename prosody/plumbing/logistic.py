@@ -27,11 +27,11 @@ def log_loss(probability: Array, truth: Array) -> float:
 
 
 def fit_offsets(matrix: Array | SparseRows, base: Array, truth: Array, variance: float | Array) -> Array:
-    """The weights of a logistic regression on top of the log-odds `base`."""
+    """The weights of a logistic regression on top of the log-odds `base`. `truth` may hold probabilities."""
 
     def loss(weights: Array) -> tuple[float, Array]:
         odds = base + matrix @ weights
-        value = np.logaddexp(0, np.where(truth, -odds, odds)).sum() + (weights**2 / variance).sum() / 2
+        value = (np.logaddexp(0, odds) - truth * odds).sum() + (weights**2 / variance).sum() / 2
         return value, (sigmoid(odds) - truth) @ matrix + weights / variance
 
     return minimise(loss, np.zeros(matrix.shape[1]))

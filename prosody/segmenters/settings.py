@@ -206,6 +206,7 @@ class ListeningSettings(Settings, frozen=True):
     links = ("base", "lattice_lm")
     base: str = "neural"
     lattice_lm: str | None = None  # an n-gram model that only the lattice commands use, for words off the best path
+    teacher: str | None = None  # a Whisper model, as for `--listen`, whose beliefs are learned beside the labels
     variance: Amount = 0.3
     scales: dict[str, float] = field(default_factory=_AUDIO_SCALES.copy)
     short_rise: float = 2.8
