@@ -57,7 +57,7 @@ def _conflict(spec: DetectorSpec, others: dict[str, DetectorSpec]) -> str | None
     """What is wrong with settings that are each right."""
     settings, is_of_utterances = spec.settings, spec.settings.unit == "utterance"
     if any(dataset.withheld for dataset in spec.datasets):
-        return "a detector needs times and audio, so its data sets take neither +no_times nor +no_audio"
+        return "a detector needs times and audio, so nothing can be withheld from its data sets"
     if is_of_utterances and settings.target != "focus":
         return "the unit `utterance` has only the target `focus`"
     if settings.unit != "word" and (settings.function_words or spec.jitter or spec.rules):

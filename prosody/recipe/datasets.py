@@ -61,7 +61,7 @@ class DataFolder:
 
     def _features(self, dataset: DataSet) -> Path | None:
         features = self._stored(dataset).features
-        return (self.path / features).resolve() if features and not dataset.withheld else None
+        return (self.path / features).resolve() if features and dataset.withheld in (None, "pauses_only") else None
 
     def about(self, dataset: DataSet) -> About:
         return About.read(self._aligned(dataset))
@@ -108,6 +108,8 @@ class DataFolder:
                 return examples
         inputs = self.inputs(dataset)
         heard = observing.read_heard(self._features(dataset), inputs)
+        if dataset.withheld == "pauses_only":
+            heard = list(map(observing.without_pitch_and_energy, heard))
         parts = zip(self._labelled(dataset, inputs), observing.observations(inputs, heard, norms), heard)
         self._examples.append((dataset, norms, examples := [Example(str(dataset), *own) for own in parts]))
         return examples

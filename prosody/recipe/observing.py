@@ -49,6 +49,10 @@ def without_times(inputs: Transcript) -> Transcript:
     return replace(inputs, start=unknown, end=unknown, phones=None)
 
 
+def without_pitch_and_energy(heard: Columns) -> Columns:
+    return {name: values for name, values in heard.items() if not name.startswith(("f0.", "RMS.", "turn."))}
+
+
 def observations(inputs: Sequence[Transcript], heard: Sequence[Columns], norms: Norms) -> list[Observation]:
     heard_of, found = dict(zip(map(id, inputs), heard)), dict[int, Observation]()
     for channels in by_recording(inputs).values():

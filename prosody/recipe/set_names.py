@@ -8,7 +8,7 @@ from prosody.plumbing.records import Record
 
 REFERENCE = "ref"
 CONDITION = re.compile(r"\w[\w.-]*")
-_NAME = re.compile(rf"(?:([\w-]+)/)?({CONDITION.pattern})(?:\+(no_audio|no_times))?(?::([\w-]+))?")
+_NAME = re.compile(rf"(?:([\w-]+)/)?({CONDITION.pattern})(?:\+(no_audio|no_times|pauses_only))?(?::([\w-]+))?")
 
 
 class DataSet(Record, frozen=True):
@@ -16,7 +16,7 @@ class DataSet(Record, frozen=True):
 
     condition: str
     recipe: str | None = None
-    withheld: Literal["no_audio", "no_times"] | None = None
+    withheld: Literal["no_audio", "no_times", "pauses_only"] | None = None
     corpus: str | None = None  # picks one, where a recipe has several: the recordings named as in de-18055
 
     @classmethod

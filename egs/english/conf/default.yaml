@@ -1,4 +1,4 @@
-# Builds `en` and `en-fast` from the other recipes' data, on a GPU. No corpus here is non-commercial.
+# Builds `en` and `en-fast` from the other recipes' data. No corpus here is non-commercial.
 train_on: [earnings/ref, earnings/asr, interviews/ref, interviews/asr, icsi/ref]
 tune_on: [earnings/asr, earnings/ref+no_times, interviews/ref, interviews/asr, podcasts/ref, speeches/ref]
 test_on:
@@ -7,13 +7,20 @@ test_on:
   - earnings/ref+no_times
   - ami/ref+no_times
   - interviews/asr
+  - interviews/asr+pauses_only
   - interviews/asr+no_audio
+  - interviews/whisper
+  - interviews/whisper+pauses_only
+  - interviews/whisper+no_audio
   - interviews/ref
+  - interviews/ref+pauses_only
   - interviews/ref+no_audio
   - read_speech/ref
+  - read_speech/ref+pauses_only
   - read_speech/ref+no_audio
   - podcasts/ref
   - speeches/ref
+  - masc/ref
   - parliaments/ref:europarl_en
 stages: ../../../local/english/stages.sh
 final: en
@@ -31,18 +38,19 @@ models:
   voting: null
   interpolated: null
   combined: null
-  neural: &student
+  neural: &network
     kind: neural
-    encoder: sentence-transformers/all-MiniLM-L6-v2
+    encoder: sentence-transformers/all-MiniLM-L12-v2
+    layers: 6
     heads: 5
     inner: 480
     slots: 3
-    margin: 8
-    epochs: 8
-    repeats: 2
-    learning_rate: 0.0007
-    batch_pieces: 24576
-    streaming: 0.12
+    margin: 5
+    epochs: 3
+    learning_rate: 0.0003
+    batch_pieces: 4096
+    dropout: 0.04
+    streaming: 0.1
     word_noise: 0.01
     labels: [filler, edit]
     augment: true
@@ -54,55 +62,34 @@ models:
       - earnings/amazon
       - earnings/google
       - earnings/speechmatics
-      - generated/ref:en
       - icsi/ref
       - interviews/ref
       - interviews/asr
       - interviews/whisper
+      - masc/ref
       - podcasts/ref
       - read_speech/ref
       - speeches/ref
     other_style: [icsi/ref]
     timing_from: [earnings/ref, earnings/asr, interviews/ref, read_speech/ref]
     retimed: [ami/ref]  # its gaps are its transcribers' segment edges
-    fluent: [podcasts/ref, "generated/ref:en"]
+    fluent: [podcasts/ref]
     weights:
-      ami/ref: 1.5
-      earnings/ref: 2
-      earnings/asr_librispeech: 0.4
-      earnings/amazon: 0.4
-      earnings/google: 0.3
-      earnings/speechmatics: 0.4
-      icsi/ref: 0.6
+      ami/ref: 0.9
+      earnings/ref: 1.7
+      earnings/asr_librispeech: 0.6
+      earnings/amazon: 0.3
+      earnings/google: 0.2
+      earnings/speechmatics: 0.3
+      icsi/ref: 0.4
       interviews/ref: 2
-      interviews/asr: 2
+      interviews/asr: 2.5
       interviews/whisper: 2
+      masc/ref: 1.4
+      read_speech/ref: 1.5
       speeches/ref: 1.5
-    teacher:
-      encoder: FacebookAI/roberta-base
-      window: 160
-      margin: 14
-      epochs: 4
-      learning_rate: 0.0001
-      batch_pieces: 16000
-      weights:
-        ami/ref: 0.7
-        earnings/asr: 0.5
-        earnings/asr_librispeech: 0.2
-        earnings/amazon: 0.15
-        earnings/google: 0.15
-        earnings/speechmatics: 0.15
-        generated/ref:en: 0.15
-        icsi/ref: 0.2
-        podcasts/ref: 0.5
-        read_speech/ref: 0.6
-  without_interviews:
-    <<: *student
-    train_on: [ami/ref, earnings/ref, earnings/asr, "generated/ref:en", podcasts/ref, speeches/ref]
-    tune_on: [earnings/asr, podcasts/ref, speeches/ref]
-    ablation: true
   tiny:
-    <<: *student
+    <<: *network
     encoder: neural
     width: 96
     layers: 2
@@ -110,10 +97,16 @@ models:
     inner: 192
     window: 64
     margin: 6
-    epochs: 5
-    repeats: 1
+    epochs: 1
+    repeats: 2
     learning_rate: 0.003
+    batch_pieces: 2048
     streaming: 0
-    teacher: {encoder: neural, margin: 8, epochs: 0}
-  en: {kind: listening, base: neural, train_on: &heard [interviews/ref, interviews/asr, read_speech/ref, focus/ref]}
+    weights: {ami/ref: 0.5, icsi/ref: 0.05, podcasts/ref: 0.4, earnings/amazon: 0.5, earnings/google: 0.3}
+    teacher: {encoder: neural, margin: 5, epochs: 0}
+  en:
+    kind: listening
+    base: neural
+    teacher: openai/whisper-tiny
+    train_on: &heard [interviews/ref, interviews/asr, read_speech/ref, focus/ref]
   fast: {kind: listening, base: tiny, lattice_lm: hmm_words, train_on: *heard}
