@@ -24,7 +24,8 @@ def ends(result):
 @pytest.mark.parametrize("model", ["en", "en-fast"])
 def test_sentences_from_timed_words(cli, talk, model):
     result = cli("segment", "talk.ctm", "--model", model, "--format", "tsv")
-    assert list(result.rows[0]) == ["recording", "channel", "start", "end", "word", "su_prob", "su", "text"]
+    assert list(result.rows[0])[:8] == ["recording", "channel", "start", "end", "word", "su_prob", "su", "text"]
+    assert list(result.rows[0])[8:] == (["filler", "filler_prob", "edit", "edit_prob"] if model == "en" else [])
     assert (ends(result), result.column("word")) == (ENDS, talk.words)
     assert list(map(float, result.column("end"))) == talk.end.tolist()
 

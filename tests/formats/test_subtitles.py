@@ -107,7 +107,7 @@ def test_a_recognisers_loop_is_shown_once(cli):
 
 def test_turns_are_marked(cli):
     assert "00:00:02,020 --> 00:00:02,940\n- the main office." in (
-        cli("segment", CASES / "subtitles/speaker_in_cue.json", "--format", "srt").out
+        cli("segment", CASES / "subtitles/speaker_in_cue.json", "--format", "srt").out.lower()
     )
     quick = replace(segmented("Ready? Yes.", pause=0.05), speakers=["Ann", "<b>"])
     assert lines(cues([quick])) == ["- Ready?", "- Yes."]

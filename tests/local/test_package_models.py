@@ -48,7 +48,7 @@ def english_recipe(tmp_path, packaged, model):
 
 @pytest.mark.parametrize(
     ("name", "model", "pretrained"),
-    [("en-fast", "final_fast", []), ("en", "final", ["sentence-transformers/all-MiniLM-L6-v2"])],
+    [("en-fast", "final_fast", []), ("en", "final", ["sentence-transformers/all-MiniLM-L12-v2"])],
 )
 def test_an_english_model_gets_its_scores_and_credits(package, tmp_path, name, model, pretrained):
     english_recipe(tmp_path, name, model)

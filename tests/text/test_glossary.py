@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import prosody
 from prosody.text.glossary import Glossary
 
-SPOKEN = "We moved the ebpf probes to bank of montreal. Kubectl reads ibm's logs."
-TERMS = ["eBPF", "Bank of Montreal", "kubectl", "IBM"]
-WANTED = "We moved the eBPF probes to Bank of Montreal.\nKubectl reads IBM's logs.\n"
+SPOKEN = "We moved the xqlite probes to bank of montreal. Kubectl reads ibm's logs."
+TERMS = ["xQLite", "Bank of Montreal", "kubectl", "IBM"]
+WANTED = "We moved the xQLite probes to Bank of Montreal.\nKubectl reads IBM's logs.\n"
 
 
 def kept(en, text, *terms):

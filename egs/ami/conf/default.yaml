@@ -9,6 +9,6 @@ split:
   dev: [ES2011*, IS1008*, TS3004*, "IB400[1-4]", "IB401[01]"]
   test: [ES2004*, IS1009*, TS3003*, EN2002*]
 models:
-  neural: {layers: 4, epochs: 1}
+  neural: {epochs: 1}
   boosting: {rounds: 1000}
 criterion: f

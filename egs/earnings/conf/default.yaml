@@ -12,7 +12,7 @@ train_on: [ref, asr]
 tune_on: [asr]
 test_on: [ref, asr, asr_librispeech]
 models:
-  neural: {layers: 4, epochs: 1}
+  neural: {epochs: 1}
   boosting: {rounds: 1000}
   # Reference words against recognised words as training data, on the same calls.
   lm_on_ref: {kind: ngram, train_on: [ref], recordings_of: asr}

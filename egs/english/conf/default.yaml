@@ -107,6 +107,5 @@ models:
   en:
     kind: listening
     base: neural
-    teacher: openai/whisper-tiny
     train_on: &heard [interviews/ref, interviews/asr, read_speech/ref, focus/ref]
   fast: {kind: listening, base: tiny, lattice_lm: hmm_words, train_on: *heard}

@@ -1,8 +1,7 @@
-format: 1
+format: 2
 segmenter: en
-threshold: 0.445
+threshold: 0.385
 language: en
-guard_titles: true
 trained_on:
 - data: ami/ref
   credit: Carletta et al. 2005, AMI Meeting Corpus
@@ -16,6 +15,15 @@ trained_on:
 - data: earnings/asr_librispeech
   credit: Del Rio et al. 2021 and 2022, Earnings-21 and Earnings-22
   licence: CC BY-SA 4.0
+- data: earnings/amazon
+  credit: Del Rio et al. 2021 and 2022, Earnings-21 and Earnings-22
+  licence: CC BY-SA 4.0
+- data: earnings/google
+  credit: Del Rio et al. 2021 and 2022, Earnings-21 and Earnings-22
+  licence: CC BY-SA 4.0
+- data: earnings/speechmatics
+  credit: Del Rio et al. 2021 and 2022, Earnings-21 and Earnings-22
+  licence: CC BY-SA 4.0
 - data: icsi/ref
   credit: Janin et al. 2003 and Shriberg et al. 2004, ICSI Meeting Recorder Dialog
     Act corpus
@@ -26,10 +34,17 @@ trained_on:
 - data: interviews/asr
   credit: Fareez et al. 2022, simulated patient-physician interviews
   licence: CC BY 4.0
-- data: librispeech/ref
-  credit: Panayotov et al. 2015, LibriSpeech
+- data: interviews/whisper
+  credit: Fareez et al. 2022, simulated patient-physician interviews
   licence: CC BY 4.0
-- data: librispeech/asr
+- data: masc/ref
+  credit: Ide et al. 2008, Manually Annotated Sub-Corpus of the American National
+    Corpus
+  licence: free for education, research and development, commercial too
+- data: podcasts/ref
+  credit: Changelog Media
+  licence: CC BY-SA 4.0
+- data: read_speech/ref
   credit: Panayotov et al. 2015, LibriSpeech
   licence: CC BY 4.0
 - data: speeches/ref
@@ -38,184 +53,245 @@ trained_on:
 - data: focus/ref
   credit: Secujski et al. 2016 (SP2); Revolution Software
   licence: CC BY-SA 4.0 (SP2), freeware (Beneath a Steel Sky)
-- data: sentence-transformers/all-MiniLM-L6-v2
+- data: sentence-transformers/all-MiniLM-L12-v2
   credit: Wang et al. 2020; Reimers et al.
   licence: Apache-2.0
 parts:
   neural:
-    encoder: sentence-transformers/all-MiniLM-L6-v2
-    layers: 4
-    keep_layers: null
-    window: 128
-    margin: 12
-    epochs: 6
-    learning_rate: 0.0002
-    batch_pieces: 2048
-    weights:
-      ami/ref: 0.5
-      earnings/asr_librispeech: 0.4
-      icsi/ref: 0.1
-      interviews/ref: 0.6
-      interviews/asr: 0.6
-      librispeech/ref: 0.5
-      librispeech/asr: 0.5
-    other_style:
-    - icsi/ref
-    augment: true
-    word_noise: 0.03
     kind: neural
-    features:
-      pause.after: 0.03
-      p.pause.after: 0.03
-      pause.relative: 0.3
-      pause.share: 0.1
-      word.dur: 0.1
-      word.stretch: 1
-      word.stretch.local: 1
-      word.interval: 0.1
-      word.interval.norm: 1
-      word.interval.excess: 0.1
-      p.word.interval.excess: 0.1
-      f.word.stretch.local: 1
-      turn.speaker_change: 1
-      turn.is_end: 1
-      overlap.n_overlap: 1
-      overlap.in_pause: 1
-      overlap.to_next_word: 0.3
-      overlap.to_next_spurt: 0.3
-      overlap.since_spurt_start: 0.3
-      overlap.since_spurt_end: 0.3
-      overlap.to_spurt_end: 0.3
-      overlap.words_before: 2
-      overlap.words_after: 2
-      pause.silence: 0.1
-      turn.voice_change: 1
-      f0.level: 0.2
-      f0.level.last: 0.2
-      f0.rise: 0.1
-      f0.fall: 0.1
-      f0.reset: 0.2
-      f0.jump: 0.2
-      RMS.level: 1
-      RMS.reset: 1
-      RMS.jump: 1
-    types:
-    - 1
-    - 2
-    has_marks: true
-    calibration:
-    - 0.8566
-    - -0.1354
+    settings:
+      encoder: sentence-transformers/all-MiniLM-L12-v2
+      layers: 6
+      heads: 5
+      inner: 480
+      width: null
+      slots: 3
+      vocabulary: 26000
+      window: 128
+      margin: 5
+      epochs: 3
+      repeats: 1
+      learning_rate: 0.0003
+      batch_pieces: 4096
+      dropout: 0.04
+      streaming: 0.1
+      weights:
+        ami/ref: 0.9
+        earnings/ref: 1.7
+        earnings/asr_librispeech: 0.6
+        earnings/amazon: 0.3
+        earnings/google: 0.2
+        earnings/speechmatics: 0.3
+        icsi/ref: 0.4
+        interviews/ref: 2.0
+        interviews/asr: 2.5
+        interviews/whisper: 2.0
+        masc/ref: 1.4
+        read_speech/ref: 1.5
+        speeches/ref: 1.5
+      teacher: null
+      keep_layers: null
+      passes: 1
+      labels:
+      - filler
+      - edit
+      other_style:
+      - icsi/ref
+      augment: true
+      timing_from:
+      - earnings/ref
+      - earnings/asr
+      - interviews/ref
+      - read_speech/ref
+      retimed:
+      - ami/ref
+      fluent:
+      - podcasts/ref
+      word_noise: 0.01
+    learned:
+      features:
+        pause.after: 0.03
+        p.pause.after: 0.03
+        pause.relative: 0.3
+        pause.share: 0.1
+        word.dur: 0.1
+        word.stretch: 1.0
+        word.stretch.local: 1.0
+        word.interval: 0.1
+        word.interval.norm: 1.0
+        word.interval.excess: 0.1
+        p.word.interval.excess: 0.1
+        f.word.stretch.local: 1.0
+        turn.speaker_change: 1.0
+        turn.is_end: 1.0
+        overlap.n_overlap: 1.0
+        overlap.in_pause: 1.0
+        overlap.to_next_word: 0.3
+        overlap.to_next_spurt: 0.3
+        overlap.since_spurt_start: 0.3
+        overlap.since_spurt_end: 0.3
+        overlap.to_spurt_end: 0.3
+        overlap.words_before: 2.0
+        overlap.words_after: 2.0
+        pause.silence: 0.1
+        turn.voice_change: 1.0
+        f0.level: 0.2
+        f0.level.last: 0.2
+        f0.rise: 0.1
+        f0.fall: 0.1
+        f0.reset: 0.2
+        f0.jump: 0.2
+        RMS.level: 1.0
+        RMS.reset: 1.0
+        RMS.jump: 1.0
+      types:
+      - 1
+      - 2
+      has_marks: true
+      labels:
+      - boundary
+      - type
+      - comma
+      - case
+      - filler
+      - edit
+      calibration:
+      - 0.8659
+      - -0.276
+      shape:
+        pieces: 26000
+        places: 128
+        width: 384
+        layers: 6
+        heads: 5
+        head_size: 32
+        inner: 480
+        features: 35
+        outputs: 11
+        slots: 3
+    sets:
+    - ami/ref
+    - earnings/ref
+    - earnings/asr
+    - earnings/asr_librispeech
+    - earnings/amazon
+    - earnings/google
+    - earnings/speechmatics
+    - icsi/ref
+    - interviews/ref
+    - interviews/asr
+    - interviews/whisper
+    - masc/ref
+    - podcasts/ref
+    - read_speech/ref
+    - speeches/ref
   en:
-    base: neural
-    variance: 0.3
-    scales:
-      pause.silence: 0.4
-      turn.voice_change: 1
-      f0.level.last: 0.3
-      f0.rise: 0.2
-      f0.fall: 0.3
-      f0.reset: 0.3
-      f0.jump: 0.3
-      f.f0.level: 0.3
-      RMS.level: 1
-      RMS.reset: 1
-      RMS.jump: 1
-      f0.tail.from_accent: 4
-      f0.tail.from_low: 4
-      f0.tail.from_middle: 4
-    short_rise: 2.8
     kind: listening
-    boundary:
-      centre:
-      - 0.6073
-      - 0.0715
-      - -0.1578
-      - 0.248
-      - 0.3804
-      - 0.0507
-      - 0.4303
-      - 0.0478
-      - -0.0335
-      - 0.0808
-      - 0.3369
-      - -0.1708
-      - 0.329
-      - -0.1465
-      weights:
-      - 0.2556
-      - -0.3391
-      - -0.0803
-      - -0.001
-      - 0.1791
-      - -0.1257
-      - -0.1724
-      - 0.0596
-      - 0.0745
-      - 0.0713
-      - -0.1442
-      - 0.0202
-      - 0.3757
-      - 0.0035
-    question:
-      centre:
-      - -0.1202
-      - 0.4063
-      - -0.4563
-      - -0.0819
-      - -0.0328
-      - 0.1209
-      - 0.1787
-      - 0.1638
-      weights:
-      - 0.3993
-      - 0.0007
-      - -0.3385
-      - 0.346
-      - -0.8994
-      - -0.7187
-      - 0.9713
-      - 0.3886
+    settings:
+      base: neural
+      lattice_lm: null
+      teacher: null
+      variance: 0.3
+      scales:
+        pause.silence: 0.4
+        turn.voice_change: 1.0
+        f0.level.last: 0.3
+        f0.rise: 0.2
+        f0.fall: 0.3
+        f0.reset: 0.3
+        f0.jump: 0.3
+        f.f0.level: 0.3
+        RMS.level: 1.0
+        RMS.reset: 1.0
+        RMS.jump: 1.0
+        f0.tail.from_accent: 4.0
+        f0.tail.from_low: 4.0
+        f0.tail.from_middle: 4.0
+      short_rise: 2.8
+    learned:
+      boundary:
+        centre:
+        - 0.6832
+        - 0.0359
+        - -0.2312
+        - 0.2285
+        - 0.4257
+        - 0.1613
+        - 0.4083
+        - 0.1318
+        - -0.0331
+        - 0.1705
+        - 0.3722
+        - -0.2424
+        - 0.3406
+        - -0.1947
+        weights:
+        - -0.5611
+        - -0.2286
+        - 0.0293
+        - -0.1629
+        - 0.083
+        - -0.1763
+        - -0.0043
+        - 0.0506
+        - 0.0342
+        - 0.0526
+        - -0.1231
+        - 0.0836
+        - 0.0824
+        - -0.0056
+      question:
+        centre:
+        - -0.1444
+        - 0.4248
+        - -0.501
+        - -0.0982
+        - -0.0295
+        - 0.1353
+        - 0.1654
+        - 0.1891
+        weights:
+        - -0.0629
+        - 0.0633
+        - 0.3571
+        - 0.0418
+        - -0.3578
+        - -0.9176
+        - 0.5675
+        - 0.2029
+    sets:
+    - interviews/ref
+    - interviews/asr
+    - read_speech/ref
+    - focus/ref
 checksums:
-  norms.json: 423273861
-  parts/neural/network.onnx: 2273912545
-  parts/neural/spellings.json: 2377908702
-  parts/neural/tokenizer.json: 2224421875
+  norms.json: 834796241
+  parts/neural/network.onnx: 2675945549
+  parts/neural/spellings.json: 656514698
+  parts/neural/tokenizer.json: 549366735
 scores:
   earnings/asr:
-    ber: 1.9
-    nist: 36.6
-    f: 81.4
-  earnings/asr_librispeech:
-    ber: 3.1
-    nist: 60.8
-    f: 67.2
+    ber: 1.7
+    nist: 33.5
+    f: 83.1
   earnings/ref+no_times:
-    ber: 2.5
-    nist: 46.2
-    f: 76.6
-  ami/ref:
-    ber: 3.6
-    nist: 30.2
-    f: 84.7
+    ber: 2.3
+    nist: 42.0
+    f: 79.1
   interviews/asr:
-    ber: 4.1
-    nist: 47.3
-    f: 76.8
+    ber: 3.6
+    nist: 41.1
+    f: 79.1
   interviews/asr+no_audio:
     ber: 4.9
-    nist: 56.2
-    f: 72.9
-  interviews/ref:
-    ber: 2.6
-    nist: 27.3
-    f: 86.1
-  interviews/ref+no_audio:
-    ber: 3.8
-    nist: 40.3
-    f: 81.7
+    nist: 56.7
+    f: 73.9
+  parliaments/ref:europarl_en:
+    ber: 2.0
+    nist: 50.5
+    f: 75.7
   speeches/ref:
-    ber: 2.9
-    nist: 55.6
-    f: 72.7
+    ber: 2.8
+    nist: 54.3
+    f: 73.7
 licence: CC BY-SA 4.0, since some of the training data is

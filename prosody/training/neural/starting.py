@@ -18,7 +18,6 @@ from prosody.training.neural.network import Network
 from prosody.training.neural.storage import read_network
 from prosody.transcripts.labels import LABELS, output_places
 
-_FOR_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 _FOR_OTHER_LANGUAGES = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _OWN_WIDTH, _OWN_LAYERS, _HEAD_SIZE = 64, 2, 32  # where no encoder sets them
 _FIRST_POSITION = {"bert": 0, "roberta": 2, "xlm-roberta": 2}  # by the kind of encoder
@@ -42,9 +41,7 @@ def _trainable(folder: Path) -> tuple[Path, NeuralLearned, Shape] | None:
 def encoder_name(settings: NetworkSettings, language: str) -> str | None:
     if settings.encoder != READY:
         return settings.encoder
-    if (name := model_folder.ready_for(language)) and _trainable(model_folder.find(name)):
-        return name
-    return _FOR_ENGLISH if language == "en" else _FOR_OTHER_LANGUAGES
+    return model_folder.ready_for(language) or _FOR_OTHER_LANGUAGES
 
 
 def our_model(name: str | None, of_the_recipe: Mapping[str, Path]) -> Path | None:
